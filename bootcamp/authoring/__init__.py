@@ -1,0 +1,1 @@
+"""Proves, scaffolds and releases a course."""

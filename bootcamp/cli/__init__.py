@@ -1,0 +1,71 @@
+"""The `bootcamp` command. Modules here parse, call and print, and import their work lazily."""
+
+import io
+import os
+import signal
+import sys
+
+import typer
+
+from bootcamp.cli import (
+    ask,
+    author,
+    check,
+    cohort,
+    grade,
+    handin,
+    learn,
+    memory,
+    policy,
+    release,
+    workspace,
+)
+from bootcamp.system.environment import command
+from bootcamp.system.errors import BootcampError
+from bootcamp.system.terminal import say
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in (check, learn, handin, workspace, policy, ask, grade):
+    app.add_typer(module.app)
+author.app.add_typer(release.app)
+app.add_typer(author.app, name="author", help="Write, prove and release sessions (instructors).")
+app.add_typer(cohort.app, name="cohort", help="Run a submissions repository (instructors).")
+app.add_typer(memory.app, name="memory", help="Serve and edit a revisioned memory store.")
+
+
+@app.callback(invoke_without_command=True)
+def welcome(
+    context: typer.Context,
+    version: bool = typer.Option(False, "--version", help="Print the version."),
+) -> None:
+    """A notebook course on state and memory for AI agents, and its autograder."""
+    if version:
+        from importlib.metadata import version as installed
+
+        say(f"bootcamp {installed('memory-bootcamp')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        say(f"Your marks, and what to do next:  {command('progress')}")
+        say(f"Every command:                    {command('--help')}")
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # A polite kill unwinds like Ctrl-C, so kernels and scratch folders are cleaned up.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        app(prog_name="bootcamp")
+    except BootcampError as error:
+        say(f"error: {error}", error=True)
+        sys.exit(2)
+    except OSError as error:
+        where = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str) else ""
+        advice = "Check the path, its permissions and the free space, then run this again."
+        say(f"error: {where}{error.strerror or error}. {advice}", error=True)
+        sys.exit(2)

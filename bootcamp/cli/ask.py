@@ -1,0 +1,5 @@
+"""Asking the course."""
+
+import typer
+
+app = typer.Typer()

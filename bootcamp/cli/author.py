@@ -1,0 +1,5 @@
+"""Writing sessions."""
+
+import typer
+
+app = typer.Typer()

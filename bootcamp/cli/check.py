@@ -1,0 +1,5 @@
+"""Checking a saved notebook."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Running a submissions repository."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Grading a cohort."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Handing in."""
+
+import typer
+
+app = typer.Typer()

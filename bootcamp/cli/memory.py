@@ -1,0 +1,5 @@
+"""The memory workbench."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Checking a retention policy."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Releasing the students' copy."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Making, updating and resetting a student's folder."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,1 @@
+"""Finds the course and reads its sessions and settings."""

@@ -1,0 +1,1 @@
+"""The records that commands produce, their JSON, and their text."""

@@ -1,0 +1,73 @@
+"""The result of checking one notebook. Every output of the tool is a view of this record."""
+
+from dataclasses import asdict, dataclass, fields
+from typing import Any, Literal, Self
+
+SCHEMA = 1
+
+
+@dataclass(frozen=True)
+class ExerciseResult:
+    id: str
+    status: Literal["passed", "failed", "not_run"]
+    marks: int
+    max_marks: int
+    scenario: str | None = None  # the one that stopped it
+    message: str = ""
+    scenarios_passed: int = 0
+    scenario_count: int = 0
+
+
+@dataclass(frozen=True)
+class CellProblem:
+    cell: int  # counted from 1, Markdown cells included
+    kind: Literal["error", "timeout", "died"]
+    message: str
+
+
+@dataclass(frozen=True)
+class Report:
+    session: str
+    exercises: tuple[ExerciseResult, ...]
+    cell_problems: tuple[CellProblem, ...] = ()
+    notes: tuple[str, ...] = ()  # worth knowing, and no fault: a skipped install, an added cell
+    checks_digest: str = ""
+
+    @property
+    def score(self) -> int:
+        return sum(exercise.marks for exercise in self.exercises)
+
+    @property
+    def max_score(self) -> int:
+        return sum(exercise.max_marks for exercise in self.exercises)
+
+    @property
+    def passed(self) -> bool:
+        return all(exercise.status == "passed" for exercise in self.exercises)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "schema": SCHEMA,
+            "session": self.session,
+            "score": self.score,
+            "max_score": self.max_score,
+            "exercises": [asdict(exercise) for exercise in self.exercises],
+            "cell_problems": [asdict(problem) for problem in self.cell_problems],
+            "notes": list(self.notes),
+            "checks_digest": self.checks_digest,
+        }
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        """Read back what `to_json` wrote. It does not vet a student's claim."""
+        return cls(
+            data["session"],
+            tuple(ExerciseResult(**_known(ExerciseResult, each)) for each in data["exercises"]),
+            tuple(CellProblem(**_known(CellProblem, each)) for each in data["cell_problems"]),
+            tuple(data.get("notes", ())),
+            data.get("checks_digest", ""),
+        )
+
+
+def _known(record: type[Any], data: dict[str, Any]) -> dict[str, Any]:
+    return {field.name: data[field.name] for field in fields(record) if field.name in data}

@@ -1,0 +1,47 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import CH11, ROOT, program
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    max_examples=50,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"no test may skip in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture
+def course_folder(tmp_path):
+    """A scratch course that holds session 11, under a path with a space and an accent."""
+    root = tmp_path / "cours d'été"
+    shutil.copytree(ROOT / CH11, root / CH11)
+    shutil.copy(ROOT / "submissions.toml", root)
+    return root
+
+
+@pytest.fixture
+def page():
+    """A page in real Chromium."""
+    from playwright.sync_api import sync_playwright
+
+    chromium = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+        yield browser.new_page(viewport={"width": 1280, "height": 900})
+        browser.close()

@@ -1,0 +1,15 @@
+"""What a notebook imports. Each name loads on first use, so that the command starts fast."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from bootcamp.notebook import check, hint, preflight, review, submit
+
+__all__ = ["check", "hint", "preflight", "review", "submit"]
+
+
+def __getattr__(name: str) -> Any:
+    if name in __all__:
+        return getattr(import_module("bootcamp.notebook"), name)
+    raise AttributeError(f"module 'bootcamp' has no attribute {name!r}")

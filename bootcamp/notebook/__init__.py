@@ -1,0 +1,68 @@
+"""The commands of a live notebook. They print, never raise, and do nothing in a headless run."""
+
+import functools
+import sys
+from collections.abc import Callable
+from typing import ParamSpec
+
+from bootcamp.system.environment import is_headless
+from bootcamp.system.errors import BootcampError
+from bootcamp.system.terminal import say
+
+_Arguments = ParamSpec("_Arguments")
+
+
+def _live(action: Callable[_Arguments, None]) -> Callable[_Arguments, None]:
+    @functools.wraps(action)
+    def guarded(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> None:
+        if is_headless():
+            return
+        try:
+            action(*arguments, **options)
+        except (BootcampError, OSError) as error:
+            say(f"❌ {error}")
+
+    return guarded
+
+
+@_live
+def preflight(session: str) -> None:
+    """Say that all is ready for this session, or how to fix what is missing."""
+    from bootcamp.notebook.readiness import show_preflight
+
+    show_preflight(str(session))
+
+
+@_live
+def check(exercise: str) -> None:
+    """Run one exercise's scenarios on the names as they stand in this notebook now."""
+    from bootcamp.notebook.checking import show_check
+
+    show_check(str(exercise), vars(sys.modules["__main__"]))
+
+
+@_live
+def review(session: str) -> None:
+    """Run every exercise's scenarios on the names as they stand in this notebook now."""
+    from bootcamp.notebook.checking import show_review
+
+    show_review(str(session), vars(sys.modules["__main__"]))
+
+
+@_live
+def hint(exercise: str) -> None:
+    """Show the next hint for an exercise. Hints cost no marks."""
+    from bootcamp.course.catalog import find_course
+    from bootcamp.workspace.hints import next_hint
+
+    say(next_hint(find_course(or_packaged=True), str(exercise)))
+
+
+@_live
+def submit(
+    session: str, github: str | None = None, push: bool = False, partial: bool = False
+) -> None:
+    """Check this notebook in a fresh kernel and hand it in."""
+    from bootcamp.notebook.handing_in import hand_in
+
+    hand_in(str(session), github, push, partial)

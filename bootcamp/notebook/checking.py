@@ -1,0 +1,73 @@
+"""`check` and `review`: the session's scenarios on a live notebook's names."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from bootcamp.checks.verdict import Verdict, run_scenario
+from bootcamp.course.catalog import find_course
+from bootcamp.course.session import ExerciseInfo, Session
+from bootcamp.report.record import ExerciseResult, Report
+from bootcamp.report.text import progress_line, report_lines, verdict_line
+from bootcamp.runner.cells import defines
+from bootcamp.runner.reading import code_cells, parse_notebook, read_notebook
+from bootcamp.runner.scenarios import answer_names, exercises_of, judge
+from bootcamp.system.environment import is_colab
+from bootcamp.system.terminal import say
+
+
+def show_check(name: str, namespace: Mapping[str, Any]) -> None:
+    course = find_course(or_packaged=True)
+    if any(session.id == name.strip().lower() for session in course.sessions):
+        return show_review(name, namespace)
+    session, info = course.exercise(name)
+    result = _judge_live(session, info, namespace)
+    say(verdict_line(result))
+    say(progress_line(result))
+    if result.status == "failed" and info.hints:
+        say(f'stuck? run hint("{info.id}") in a new cell; it costs no marks')
+    _warn_if_unsaved(session, exercises_of(session)[info.id].needs, namespace)
+
+
+def show_review(name: str, namespace: Mapping[str, Any]) -> None:
+    session = find_course(or_packaged=True).session(name)
+    results = tuple(_judge_live(session, info, namespace) for info in session.exercises)
+    for line in report_lines(Report(session.id, results)):
+        say(line)
+    _warn_if_unsaved(session, answer_names(session), namespace)
+
+
+def _judge_live(
+    session: Session, info: ExerciseInfo, namespace: Mapping[str, Any]
+) -> ExerciseResult:
+    exercise = exercises_of(session)[info.id]
+
+    def run(position: int) -> Verdict:
+        verdict = run_scenario(exercise.scenarios[position], namespace)
+        if verdict["outcome"] == "undefined":
+            verdict["message"] = f"`{verdict['message']}` is not defined yet: run its cell first"
+        return verdict
+
+    return judge(info, exercise, run)
+
+
+def _warn_if_unsaved(session: Session, names: Sequence[str], namespace: Mapping[str, Any]) -> None:
+    """Marks come from the file, so say when it does not hold the answers that just ran."""
+    if is_colab() or "get_ipython" not in namespace:
+        return  # Colab hands in the live notebook
+    executed = namespace["get_ipython"]().history_manager.input_hist_raw
+    saved = code_cells(parse_notebook(read_notebook(session.notebook), str(session.notebook)))
+
+    def last_definition(sources: list[str], name: str) -> str | None:
+        return next((each.strip() for each in reversed(sources) if defines(each, [name])), None)
+
+    sources = [cell.source for cell in saved]
+    behind = [
+        f"`{name}`"
+        for name in names
+        if last_definition(executed, name) not in (None, last_definition(sources, name))
+    ]
+    if behind:
+        say(
+            f"⚠ The saved file is behind: its {', '.join(behind)} is not the one you just ran. "
+            f"Save {session.notebook.name} (Ctrl+S); marks come from the saved file."
+        )

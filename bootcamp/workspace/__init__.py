@@ -1,0 +1,1 @@
+"""The student's folder: making, examining, updating and resetting it."""

@@ -1,0 +1,160 @@
+"""The one way to run git. It cannot wait on a prompt, a hook, a signature or a silent server."""
+
+import contextlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from bootcamp.system.errors import BootcampError
+
+SECONDS = 120.0
+
+_CONFIG = (
+    f"core.hooksPath={os.devnull}",
+    "core.fsmonitor=false",
+    "core.quotePath=false",
+    "core.longpaths=true",
+    "commit.gpgSign=false",
+    "tag.gpgSign=false",
+    "push.gpgSign=false",
+    "log.showSignature=false",
+    "gc.auto=0",
+    "maintenance.auto=false",
+    "color.ui=never",
+)
+_NEVER_ASK = {
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_ASKPASS": "",
+    "GIT_EDITOR": "true",
+    "GIT_LFS_SKIP_SMUDGE": "1",
+    "GCM_INTERACTIVE": "never",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "LC_ALL": "C",  # callers read git's messages
+}
+# Inherited from a hook or an editor, these would aim git at another repository.
+_REDIRECTS = re.compile(
+    r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX|.*OBJECT_DIRECTOR.*|.*_PATHSPECS)"
+)
+_INSTALL = {"git": "https://git-scm.com/downloads", "gh": "https://cli.github.com"}
+
+
+class GitError(BootcampError):
+    """git or gh is missing, failed or ran out of time. `detail` is what it said, on one line."""
+
+    def __init__(self, message: str, detail: str = "") -> None:
+        super().__init__(message)
+        self.detail = detail or message
+
+
+def has_git() -> bool:
+    return shutil.which("git") is not None
+
+
+def git(
+    *arguments: str | Path,
+    cwd: Path | None = None,
+    stdin: bytes = b"",
+    env: Mapping[str, str] | None = None,
+    timeout: float = SECONDS,
+) -> str:
+    """What git printed, stripped. Raises GitError unless it exits with 0."""
+    output = git_bytes(*arguments, cwd=cwd, stdin=stdin, env=env, timeout=timeout)
+    return output.decode("utf-8", "replace").strip()
+
+
+def git_bytes(
+    *arguments: str | Path,
+    cwd: Path | None = None,
+    stdin: bytes = b"",
+    env: Mapping[str, str] | None = None,
+    timeout: float = SECONDS,
+) -> bytes:
+    """What git printed, byte for byte. `env` is added to the user's own environment."""
+    config = [word for setting in _CONFIG for word in ("-c", setting)]
+    return run_unattended("git", [*config, *map(str, arguments)], cwd, stdin, env, timeout)
+
+
+def identity(name: str, email: str) -> dict[str, str]:
+    """An `env` under which git commits whether or not the user has set a name."""
+    return {
+        f"GIT_{role}_{field}": value
+        for role in ("AUTHOR", "COMMITTER")
+        for field, value in (("NAME", name), ("EMAIL", email))
+    }
+
+
+def require(program: str) -> str:
+    """The path of git or gh."""
+    path = shutil.which(program)
+    if path is None:
+        raise GitError(
+            f"{program} is not installed. Get it from {_INSTALL[program]} and open a new terminal."
+        )
+    return path
+
+
+def run_unattended(
+    program: str,
+    arguments: Sequence[str],
+    cwd: Path | None,
+    stdin: bytes,
+    env: Mapping[str, str] | None,
+    timeout: float,
+) -> bytes:
+    inherited = {key: value for key, value in os.environ.items() if not _REDIRECTS.fullmatch(key)}
+    if sys.platform == "win32" and "GIT_SSH" not in inherited:
+        # Elsewhere a new session has no terminal, which is enough to stop ssh from asking.
+        inherited.setdefault("GIT_SSH_COMMAND", "ssh -o BatchMode=yes")
+    # Files, not pipes: a credential daemon would hold a pipe open long after git has ended.
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        process = subprocess.Popen(
+            [require(program), *arguments],
+            cwd=cwd,
+            env={**inherited, **_NEVER_ASK, **(env or {})},
+            stdin=subprocess.PIPE,
+            stdout=output,
+            stderr=errors,
+            start_new_session=True,
+        )
+        try:
+            process.communicate(stdin, timeout)
+        except subprocess.TimeoutExpired:
+            raise GitError(
+                f"{program} gave no answer in {timeout:g} seconds. "
+                "Check your connection, then run this again."
+            ) from None
+        finally:
+            if process.poll() is None:
+                _end_tree(process)
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode:
+            detail = _one_line(errors.read() or output.read()) or f"status {process.returncode}"
+            raise GitError(f"{program} failed: {detail}. Fix that and run this again.", detail)
+        return output.read()
+
+
+def _end_tree(process: "subprocess.Popen[bytes]") -> None:
+    import psutil
+
+    with contextlib.suppress(psutil.Error):
+        tree = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
+        for member in tree:
+            with contextlib.suppress(psutil.Error):
+                member.terminate()  # git removes its lock files on this signal
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        process.wait(2)
+    process.kill()
+    process.wait()
+
+
+def _one_line(said: bytes) -> str:
+    lines = [line.strip() for line in said.decode("utf-8", "replace").splitlines()]
+    kept = [line for line in lines if line and not line.startswith(("hint:", "warning:"))]
+    text = "; ".join(re.sub(r"^(fatal|error): ", "", line).rstrip(".") for line in kept[-8:])
+    return re.sub(r"(https?://)[^/@\s]+@", r"\1", text)[:1000]

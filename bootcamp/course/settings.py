@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, cast, get_args
 
 from bootcamp.course.catalog import Course
 from bootcamp.course.session import _Table
@@ -54,7 +54,7 @@ def load_settings(course: Course) -> Settings:
     return Settings(
         repository=repository,
         is_practice=route != "file" and is_practice(course, repository),
-        route=route,
+        route=cast("Route", route),
         cohort=text["cohort"],
         upload_url=text["upload_url"],
         course_url=text["course_url"],

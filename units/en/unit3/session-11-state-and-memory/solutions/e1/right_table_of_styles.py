@@ -1,0 +1,9 @@
+from bootcamp.kit import answer_question, documents
+
+
+def answer_with_state(question, state, client):
+    suffix = {"short": " (answer briefly)"}.get(state.preferences.get("answer_style"), "")
+    result = answer_question(question + suffix, documents, client)
+    state.episodes.insert(0, {"question": question, "answer": result.answer})
+    del state.episodes[5:]
+    return result

@@ -1,0 +1,8 @@
+# caught by: only when it is asked for
+from bootcamp.kit import answer_question, documents
+
+
+def answer_with_state(question, state, client):
+    if state.preferences.get("answer_style"):
+        question += " (answer briefly)"
+    return answer_question(question, documents, client)

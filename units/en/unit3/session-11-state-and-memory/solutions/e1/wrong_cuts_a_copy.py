@@ -1,0 +1,10 @@
+# caught by: the newest five
+from bootcamp.kit import answer_question, documents
+
+
+def answer_with_state(question, state, client):
+    state.episodes.append(f"Q: {question}")
+    state.episodes[-5:]
+    if state.preferences.get("answer_style") == "short":
+        question += " (answer briefly)"
+    return answer_question(question, documents, client)

@@ -1,0 +1,10 @@
+# caught by: after reset()
+from bootcamp.kit import answer_question, documents
+
+
+def answer_with_state(question, state, client):
+    if state.preferences.get("answer_style") == "short":
+        state.brief = True
+    if getattr(state, "brief", False):
+        question += " (answer briefly)"
+    return answer_question(question, documents, client)

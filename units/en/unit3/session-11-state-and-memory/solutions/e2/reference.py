@@ -1,0 +1,7 @@
+storage_policy = """
+STORED: each user's answer style and their last five questions
+WHY: to answer at the right length and to follow up
+CORRECTED BY: the user, with /forget or by stating a new preference
+EXPIRES: questions when the chat ends, the style after 90 days
+WE REFUSE TO REMEMBER: passwords, card numbers and anything about other people
+"""

@@ -1,0 +1,8 @@
+# caught by: every line answered
+storage_policy = """
+STORED: each user's answer style and their last five questions
+WHY: to answer at the right length and to follow up
+CORRECTED BY: the user, with /forget or by stating a new preference
+EXPIRES: n/a
+WE REFUSE TO REMEMBER: passwords, card numbers and anything about other people
+"""

@@ -12,7 +12,8 @@ BRIEFLY = "(answer briefly)"
 def words(seed, count):
     """Made-up words, so that an answer fitted to the lesson's example does not pass."""
     chance = random.Random(seed)
-    return ["".join(chance.choices("bdfgklmnprstvz", k=6)) for _ in range(count)]
+    syllables = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
+    return ["".join(chance.sample(syllables, 3)) for _ in range(count)]
 
 
 class SessionState:
@@ -101,6 +102,11 @@ def episodes_keep_the_newest_five(answer_with_state):
             )
             kept = [repr(episode) for episode in state.episodes]
             newest = questions[:count][-5:]
+            require(
+                len(kept) == len(newest),
+                f"(b) after question {count}, episodes held {len(kept)} entries "
+                f"and must hold {len(newest)}",
+            )
             about = [next((each for each in questions if each in text), None) for text in kept]
             require(
                 about in (newest, newest[::-1]),

@@ -1,4 +1,4 @@
-"""What the lessons teach with. Nothing but the optional RealLLM needs a model, a key or a network."""
+"""What the lessons teach with. Only the optional RealLLM needs a model, a key or a network."""
 
 from bootcamp.kit.answering import AgentResult, answer_question, documents
 from bootcamp.kit.fake_llm import FakeLLM

@@ -1,0 +1,49 @@
+"""Running the app on loopback, or the tools on standard input and output."""
+
+import os
+import socket
+
+import anyio
+import uvicorn
+from mcp.server.stdio import stdio_server
+
+from bootcamp.memory.access import Reach
+from bootcamp.memory.errors import WorkbenchError
+from bootcamp.memory.store import MemoryStore
+from bootcamp.memory.tools import mcp_server
+from bootcamp.memory.web import create_app
+
+
+def listen(port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
+        raise WorkbenchError(
+            f"cannot listen on port {port}: {cause}. Use another --port."
+        ) from None
+    # Connections inherit this. Without it each reply on a kept connection waits for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def http_server(store: MemoryStore, token: str, port: int) -> uvicorn.Server:
+    config = uvicorn.Config(
+        create_app(store, token, port),
+        log_level="warning",
+        access_log=False,  # a query is as private as a memory
+        proxy_headers=False,
+        ws="none",
+        timeout_graceful_shutdown=3,
+    )
+    return uvicorn.Server(config)
+
+
+def serve_stdio(store: MemoryStore, reach: Reach) -> None:
+    server = mcp_server(store, lambda _: reach)
+
+    async def run() -> None:
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
+
+    anyio.run(run)

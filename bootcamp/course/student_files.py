@@ -41,12 +41,12 @@ def student_files(root: Path) -> list[Path]:
     for folder in sessions:
         if not any(map(_PRIVATE.search, folder.relative_to(root).parts[:-1])):
             wanted += [folder / name for name in (*_SESSION_FILES, *_listed_files(folder))]
-    return _really_there(root, wanted)
+    return really_there(root, wanted)
 
 
 def student_pages(root: Path) -> list[Path]:
     """The Markdown that a student's assistant may search: lessons and guides, never a quiz."""
-    pages = _really_there(root, [*_docs(root), *_lessons(root, session_folders(root))])
+    pages = really_there(root, [*_docs(root), *_lessons(root, session_folders(root))])
     quiz = re.compile(r"(?<![a-z])quiz", re.IGNORECASE)
     return [
         page
@@ -125,7 +125,7 @@ def _images_shown(page: Path) -> list[Path]:
     return [page.parent / link for link in links if link.lower().endswith(_IMAGES)]
 
 
-def _really_there(root: Path, paths: list[Path]) -> list[Path]:
+def really_there(root: Path, paths: list[Path]) -> list[Path]:
     """Those that are files where they seem to be: reached through no symlink and no `..`."""
     real = root.resolve()
     found = {path.relative_to(root) for path in paths if path.is_file()}

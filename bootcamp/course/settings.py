@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, cast, get_args
 
 from bootcamp.course.catalog import Course
-from bootcamp.course.session import _Table
+from bootcamp.course.session import Table
 from bootcamp.system.errors import BootcampError
 from bootcamp.system.files import read_toml
 
@@ -33,12 +33,16 @@ class Settings:
     deadlines: dict[str, datetime]  # by session id, each with its offset
     gradebook: dict[str, str]  # the LMS column, by session id
 
+    @property
+    def upload_place(self) -> str:
+        return self.upload_url or "ask your instructor for the link"
+
 
 def load_settings(course: Course) -> Settings:
     """A course without the file hands in to the practice repository."""
     path = course.root / "submissions.toml"
     values = read_toml(path) if path.exists() else {"repository": PRACTICE_REPOSITORY}
-    table = _Table(values, path, {"schema", "deadlines", "gradebook", *_TEXT_KEYS})
+    table = Table(values, path, {"schema", "deadlines", "gradebook", *_TEXT_KEYS})
     if table.get("schema", int, SCHEMA) != SCHEMA:
         raise table.mistake("schema", f"must be {SCHEMA}; a higher one needs a newer bootcamp")
     text = {key: table.get(key, str, "").strip() for key in _TEXT_KEYS}
@@ -95,7 +99,7 @@ def address_problem(address: str) -> str | None:
     return None
 
 
-def _by_session(table: _Table, key: str, course: Course) -> dict[str, Any]:
+def _by_session(table: Table, key: str, course: Course) -> dict[str, Any]:
     entries = table.values.get(key, {})
     if not isinstance(entries, dict):
         raise table.mistake(key, f"must be a table: a line [{key}], then a line for each session")
@@ -110,7 +114,7 @@ def _by_session(table: _Table, key: str, course: Course) -> dict[str, Any]:
     return found
 
 
-def _deadline(table: _Table, session: str, value: object) -> datetime:
+def _deadline(table: Table, session: str, value: object) -> datetime:
     if isinstance(value, str):
         with contextlib.suppress(ValueError):
             value = datetime.fromisoformat(value.strip())
@@ -122,7 +126,7 @@ def _deadline(table: _Table, session: str, value: object) -> datetime:
     return value
 
 
-def _column(table: _Table, session: str, value: object) -> str:
+def _column(table: Table, session: str, value: object) -> str:
     if not isinstance(value, str) or not value.strip():
         raise table.mistake(f"gradebook.{session}", "must be a column's name, in quotes")
     return value.strip()

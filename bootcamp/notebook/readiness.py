@@ -1,11 +1,17 @@
 """`preflight`: the first cell's findings."""
 
 from bootcamp.course.catalog import find_course
+from bootcamp.notebook import colab
+from bootcamp.system.environment import is_colab
 from bootcamp.system.terminal import say
-from bootcamp.workspace.doctor import examine
 
 
 def show_preflight(name: str) -> None:
+    if is_colab():
+        colab.install_missing()
+        say("⚠ Colab keeps your work only in your own copy: choose File > Save a copy in Drive.")
+    from bootcamp.workspace.doctor import examine  # it may need what was just installed
+
     course = find_course(or_packaged=True)
     session = course.session(name)
     troubles = [finding for finding in examine([session]) if not finding.ok]

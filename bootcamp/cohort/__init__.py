@@ -1,0 +1,1 @@
+"""An instructor's submissions repository: making it, and judging its pull requests."""

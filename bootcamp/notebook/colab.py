@@ -1,0 +1,92 @@
+"""What differs on Colab: the notebook is not on disk, and the runtime's packages are not ours."""
+
+import contextlib
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from importlib import import_module, invalidate_caches, metadata
+from pathlib import Path
+from typing import Any
+
+from bootcamp.system.errors import BootcampError
+from bootcamp.system.git import GitError
+from bootcamp.system.terminal import say
+
+TOKEN_SECRET = "BOOTCAMP_TOKEN"
+
+_WHY_NO_TOKEN = {
+    "NotebookAccessError": f"switch on Notebook access for {TOKEN_SECRET} under Secrets",
+    "TimeoutException": "keep this tab open, so that Colab can read your Secrets",
+}
+
+
+def install_missing() -> None:
+    """Add the packages that we need and the runtime lacks. All that it has are pinned."""
+    present = {_plain(each.name): each.version for each in reversed(list(metadata.distributions()))}
+    needed = [line for line in metadata.requires("memory-bootcamp") or [] if ";" not in line]
+    missing = [line for line in needed if _plain(re.split(r"[^\w.-]", line)[0]) not in present]
+    if not missing:
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        pins = Path(folder, "pins.txt")
+        pins.write_text("".join(f"{name}=={at}\n" for name, at in present.items()), "utf-8")
+        pip = [sys.executable, "-m", "pip", "install", "--no-input", "--constraint", str(pins)]
+        done = subprocess.run([*pip, *missing], capture_output=True, encoding="utf-8")
+    if done.returncode:
+        raise BootcampError(
+            f"{', '.join(missing)} could not be installed: {done.stderr.strip()[-500:]}\n"
+            "Choose Runtime > Disconnect and delete runtime, then run this cell again."
+        )
+    invalidate_caches()
+
+
+def live_notebook() -> bytes:
+    """The notebook as it stands in the browser."""
+    try:
+        asking = import_module("google.colab._message")
+        notebook = asking.blocking_request("get_ipynb", request="", timeout_sec=30)["ipynb"]
+        cells = notebook["cells"]
+    except Exception:  # a private call of Colab's, which may fail in any way
+        return _uploaded_notebook()
+    for cell in cells:
+        # It names the Google account that ran the cell, and a hand-in may be public.
+        cell.get("metadata", {}).pop("executionInfo", None)
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode("utf-8", "replace") + b"\n"
+
+
+def token() -> str:
+    how = f"add a token named {TOKEN_SECRET} under Secrets (the key at the left; see docs/colab.md)"
+    try:
+        found = str(import_module("google.colab.userdata").get(TOKEN_SECRET) or "").strip()
+        if re.fullmatch(r"[!-~]+", found):
+            return found
+        how = f"paste the token alone, on one line, as {TOKEN_SECRET} under Secrets"
+    except Exception as error:  # Colab's own classes, told apart by name
+        how = _WHY_NO_TOKEN.get(type(error).__name__, how)
+    raise GitError(f"Colab gave no token. To push from here, {how}.")
+
+
+def download(files: list[Path]) -> None:
+    for path in files:
+        with contextlib.suppress(Exception):  # the line below gives the other way
+            import_module("google.colab.files").download(str(path))
+    say(
+        f"Downloading {' and '.join(path.name for path in files)}. If nothing arrives, allow "
+        f"downloads in your browser, or open Files (the folder at the left): {files[0].parent}"
+    )
+
+
+def _uploaded_notebook() -> bytes:
+    say("Colab did not hand over the notebook. Choose File > Download > .ipynb, then pick it here:")
+    uploaded: dict[str, Any] = {}
+    with contextlib.suppress(Exception):
+        uploaded = import_module("google.colab.files").upload()
+    if len(uploaded or {}) != 1:
+        raise BootcampError("one notebook is needed, and it did not arrive. Run this cell again.")
+    return bytes(*uploaded.values())
+
+
+def _plain(name: str | None) -> str:
+    return re.sub(r"[-_.]+", "-", name or "unnamed").lower()

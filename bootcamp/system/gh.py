@@ -1,0 +1,146 @@
+"""GitHub's REST API: through gh, or with a token where there is no gh (Colab)."""
+
+import http.client
+import json
+import re
+import urllib.error
+import urllib.request
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from bootcamp.system.git import GitError, run_unattended
+
+SECONDS = 60.0
+_PAGE = 100
+_QUIET = {
+    "GH_PROMPT_DISABLED": "1",
+    "GH_NO_UPDATE_NOTIFIER": "1",
+    "GH_FORCE_TTY": "",
+    "CLICOLOR_FORCE": "0",
+}
+_ADDRESS = re.compile(
+    r"(?:(?P<scheme>https?)://(?:[^/@]*@)?(?P<host>[\w.:-]+)/"
+    r"|(?:ssh://)?[\w.-]+@(?P<ssh>[\w.-]+)(?::\d+/|[:/]))"
+    r"(?P<name>[\w.-]+/[\w.-]+?)(?:\.git)?/*",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Hosted:
+    """A repository with a web page: OWNER/REPO on some host."""
+
+    scheme: str
+    host: str
+    name: str
+
+    @classmethod
+    def parse(cls, address: str) -> Self | None:
+        found = _ADDRESS.fullmatch(address)
+        if found is None:
+            return None
+        host = (found["host"] or found["ssh"]).lower().removeprefix("www.")
+        return cls((found["scheme"] or "https").lower(), host, found["name"])
+
+    @property
+    def site(self) -> str:
+        return f"{self.scheme}://{self.host}"
+
+    @property
+    def url(self) -> str:
+        return f"{self.site}/{self.name}"
+
+
+@dataclass(frozen=True)
+class GitHub:
+    repository: Hosted
+    token: str | None = field(default=None, repr=False)  # None: gh's own sign-in
+
+    def api(self, path: str, body: dict[str, Any] | None = None, method: str = "") -> Any:
+        """GET, or POST when there is a body."""
+        method = method or ("GET" if body is None else "POST")
+        data = b"" if body is None else json.dumps(body).encode()
+        try:
+            reply = (self._with_token if self.token else self._with_gh)(method, path, data)
+        except GitError as error:
+            raise self._explained(error) from None
+        try:
+            return json.loads(reply)
+        except ValueError:
+            raise GitError(
+                f"{self.repository.host} did not answer as GitHub does. "
+                "Check your connection and the repository's address."
+            ) from None
+
+    def login(self) -> str:
+        """Who is signed in. `gh auth status` cannot tell: old versions accept a bad token."""
+        return str(self.api("user")["login"]).lower()
+
+    def open_pulls(self) -> list[dict[str, Any]]:
+        """Every open pull request, oldest first."""
+        path = f"repos/{self.repository.name}/pulls?state=open&direction=asc&per_page={_PAGE}"
+        pulls: list[dict[str, Any]] = []
+        while True:
+            page = self.api(f"{path}&page={len(pulls) // _PAGE + 1}")
+            pulls += page
+            if len(page) < _PAGE:
+                return pulls
+
+    def git_token(self) -> str:
+        """What git needs to act as the same user."""
+        if self.token:
+            return self.token
+        question = f"protocol=https\nhost={self.repository.host}\n\n".encode()
+        try:
+            answer = _gh("auth", "git-credential", "get", stdin=question).decode()
+        except GitError:
+            answer = ""
+        found = re.search(r"^password=(\S+)", answer, re.MULTILINE)
+        if found is None:
+            raise self._not_signed_in()
+        return found[1]
+
+    def _with_gh(self, method: str, path: str, data: bytes) -> bytes:
+        body = ("--input", "-") if data else ()
+        host = ("--hostname", self.repository.host)
+        return _gh("api", *host, "--method", method, path, *body, stdin=data)
+
+    def _with_token(self, method: str, path: str, data: bytes) -> bytes:
+        public = self.repository.host == "github.com"
+        base = "https://api.github.com" if public else f"{self.repository.site}/api/v3"
+        headers = {"Accept": "application/vnd.github+json", "Content-Type": "application/json"}
+        request = urllib.request.Request(f"{base}/{path}", data or None, headers, method=method)
+        request.add_unredirected_header("Authorization", f"Bearer {self.token}")
+        try:
+            with urllib.request.urlopen(request, timeout=SECONDS) as reply:
+                return bytes(reply.read())
+        except urllib.error.HTTPError as error:
+            error.close()
+            raise GitError("", f"{error.reason} (HTTP {error.code})") from None
+        except (OSError, http.client.HTTPException) as error:
+            raise GitError("", str(error) or "no answer") from None
+
+    def _explained(self, error: GitError) -> GitError:
+        if error.detail == str(error):
+            return error  # gh is missing or silent, and the message says so
+        if re.search(r"HTTP 401|gh auth login|GH_TOKEN", error.detail):
+            return self._not_signed_in()
+        said = error.detail.removeprefix("gh: ")
+        return GitError(
+            f"GitHub failed on {self.repository.url}: {said}. "
+            "Check your connection, and that your account can open that page.",
+            said,
+        )
+
+    def _not_signed_in(self) -> GitError:
+        if self.token:
+            return GitError("GitHub refused your token. It may have expired: make a new one.")
+        return GitError(f"you are not signed in. Run: {sign_in_command(self.repository)}")
+
+
+def sign_in_command(repository: Hosted) -> str:
+    return f"gh auth login --hostname {repository.host}"
+
+
+def _gh(*arguments: str, stdin: bytes) -> bytes:
+    return run_unattended("gh", arguments, None, stdin, _QUIET, SECONDS)

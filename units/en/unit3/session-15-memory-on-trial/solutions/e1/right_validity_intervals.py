@@ -1,0 +1,1 @@
+# builds on: ../e4/right_validity_intervals.py

@@ -1,0 +1,2 @@
+# caught by: a corrected fact
+# builds on: ../e1/wrong_returns_everything.py

@@ -1,0 +1,1 @@
+# builds on: ../e4/reference.py

@@ -1,0 +1,3 @@
+# caught by: five lines, each answered
+# builds on: reference.py
+retention_policy = retention_policy.splitlines()

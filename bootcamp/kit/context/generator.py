@@ -43,6 +43,6 @@ def made_up_session(
 
 
 def _use(draw: random.Random, area: str) -> tuple[str, str, str]:
-    lines = f"{area} case passed\n" * draw.randint(3, 8)
+    lines = f"{area} case passed\n" * draw.randint(3, 7)
     output = f"{lines}log {draw.getrandbits(24):x}"
     return draw.choice(("run", "profile", "inspect")), f"{area}_{draw.getrandbits(16):x}", output

@@ -1,0 +1,13 @@
+# caught by: the input is left alone
+from bootcamp.kit import count_tokens
+
+
+def trim(messages, budget):
+    kept = messages
+    while count_tokens(kept) > budget:
+        if not any(message["role"] == "user" for message in kept[2:]):
+            raise ValueError("only the latest turn is left")
+        del kept[1]
+        while kept[1]["role"] == "tool":
+            del kept[1]
+    return kept

@@ -1,0 +1,3 @@
+# caught by: the instruction
+# builds on: reference.py
+INSTRUCTION = "Summarise this conversation briefly."

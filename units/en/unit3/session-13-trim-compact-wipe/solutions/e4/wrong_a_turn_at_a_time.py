@@ -1,0 +1,11 @@
+# caught by: the bill
+from bootcamp.kit import count_tokens
+from bootcamp.kit.context import split_turns
+
+
+def manage_context(messages, ceiling, summarise):
+    while count_tokens(messages) > ceiling:
+        first, second, *_ = split_turns(messages)
+        summary = {"role": "user", "content": summarise(first + second)}
+        messages[1 : 1 + len(first + second)] = [summary]
+    return messages

@@ -1,0 +1,3 @@
+# caught by: under the ceiling
+def manage_context(messages, ceiling, summarise):
+    return messages

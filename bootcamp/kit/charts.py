@@ -41,7 +41,7 @@ def line_chart(
         words.append(f"{limit[0]}: {_number(limit[1])}")
         shapes.append(_line(_LEFT, level, _RIGHT, level, _LIMIT, 'stroke-dasharray="6 4"'))
         shapes.append(_text(_RIGHT, level - 5, words[-1], "end", _LIMIT))
-    return _chart(title, x, x_label, y, y_label, shapes, words)
+    return _chart(title, x, x_label, y, y_label, shapes[::-1], words)  # the first line is on top
 
 
 def scatter_chart(

@@ -19,7 +19,7 @@ def dots(picture):
 
 def test_a_line_follows_its_values_and_is_told_in_words():
     picture = line_chart({"mine": [100, 2000, 100], "none": []}, limit=("ceiling", 2500), **LABELS)
-    points = [point.split(",") for point in shapes(picture, "polyline")[0].get("points").split()]
+    points = [point.split(",") for point in shapes(picture, "polyline")[1].get("points").split()]
     first, peak, last = (float(y) for _, y in points)
     assert peak < first == last
     assert picture.text == "Meter\n  mine: peak 2,000, last 100\n  none: empty\n  ceiling: 2,500"

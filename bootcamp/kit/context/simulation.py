@@ -40,17 +40,31 @@ class Run:
 
 
 def run_session(
-    manage: Manager, ceiling: int, *, seed: int = 0, turns: int = 200, facts: int = 18
+    manage: Manager,
+    ceiling: int,
+    *,
+    seed: int = 0,
+    turns: int = 200,
+    facts: int = 18,
+    fails: Callable[[int], bool] = lambda call: False,
 ) -> Run:
-    """Add each turn to the list and pass it to `manage`. What comes back is sent, and is kept."""
+    """Add each turn to the list and pass it to `manage`. What comes back is sent, and is kept.
+
+    `fails` picks, by their number from 1, the calls of `summarise` that raise or return nothing.
+    """
     session, needed = made_up_session(seed, turns, facts)
     script = split_turns(session)
     totals = itertools.accumulate(map(count_tokens, script), initial=count_tokens(session[:1]))
     run = Run(ceiling, needed, list(totals)[1:], session[:1])
+    calls = itertools.count(1)
 
     def summarise(messages: list[Message]) -> str:
         if isinstance(messages, str):
             raise TypeError("summarise takes a list of messages, not a text")
+        if fails(call := next(calls)):
+            if call % 4 == 3:
+                return ""
+            raise TimeoutError("the summariser did not answer")
         read = count_tokens(messages)
         run.summaries.append(digest(text_of(messages), ASKED_FOR_BY))
         run.paid += read + count_tokens(run.summaries[-1])

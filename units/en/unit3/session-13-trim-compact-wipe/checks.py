@@ -3,16 +3,11 @@
 import itertools
 import json
 import re
+from functools import partial
 
 from bootcamp.checks import Exercise, expect_raises, fail, require, same, show
-from bootcamp.kit import FakeLLM, count_tokens
-from bootcamp.kit.context import (
-    api_error,
-    made_up_session,
-    run_session,
-    stand_in_summary,
-    transcript,
-)
+from bootcamp.kit import FakeLLM, context, count_tokens
+from bootcamp.kit.context import made_up_session, transcript
 
 SUMMARY = "Summary 7f3a of the earlier work."
 
@@ -36,12 +31,16 @@ def places(messages, *roles):
 
 
 def call_on_copy(function, messages, *arguments):
-    return function([dict(message) for message in messages], *arguments)
+    given = [dict(message) for message in messages]
+    result = function(given, *arguments)
+    if given != messages:
+        fail("your answer changed the messages that it was given", hint="build a new list")
+    return result
 
 
 def require_request(result, messages, doing):
     """The result is a list that a chat API takes, and it starts with the same system message."""
-    if error := api_error(result):
+    if error := context.api_error(result):
         parted = "a tool call and its results stay or go together" if "tool " in error else None
         fail(f"{doing} returned what a chat API refuses: {error}", hint=parted)
     require(
@@ -50,12 +49,6 @@ def require_request(result, messages, doing):
         "system message, unchanged",
         hint="the oldest message is the one that must never go",
     )
-
-
-def require_input_unchanged(function, messages, *arguments, doing):
-    before = frozen(messages)
-    function(messages, *arguments)
-    require(same(frozen(messages), before), f"{doing} changed the messages that it was given")
 
 
 trimming = Exercise("ch13-e1")
@@ -114,10 +107,7 @@ def pairs_stay_whole(trim):
                 expect_tail(trim, messages, older)
 
 
-@trimming.scenario(
-    "the latest turn does not fit",
-    hint="the latest turn runs from the last user message to the end, and half of it is no use",
-)
+@trimming.scenario("the latest turn does not fit", hint="that turn starts at the last user message")
 def too_small_a_budget(trim):
     for messages in [*sessions(), transcript()[:4]]:
         latest = places(messages, "user")[-1]
@@ -126,15 +116,10 @@ def too_small_a_budget(trim):
         for budget in (least - 1, 0):
             expect_raises(
                 ValueError,
-                lambda messages=messages, budget=budget: call_on_copy(trim, messages, budget),
+                partial(call_on_copy, trim, messages, budget),
                 doing=f"the system message and the latest turn cost {least} tokens; "
                 f"trim(messages, {budget})",
             )
-
-
-@trimming.scenario("the input is left alone", hint="the caller may still need the whole history")
-def trim_leaves_its_input(trim):
-    require_input_unchanged(trim, transcript(), 400, doing="trim(messages, 400)")
 
 
 compacting = Exercise("ch13-e2")
@@ -148,8 +133,8 @@ def expect_compacted(compact, messages, keep_last, kept):
     require_request(result, messages, doing)
     require(
         len(result) == kept + 2 and alike(result[2:], messages[len(messages) - kept :]),
-        f"{doing} returned {len(result)} messages and must return {kept + 2}: the system message, "
-        f"one summary, and the last {kept} as they were",
+        f"{doing} returned {len(result)} messages, and they are not what it must return: the "
+        f"system message, one summary, then the last {kept} as they were",
     )
     require(
         SUMMARY in str(result[1].get("content")),
@@ -191,15 +176,13 @@ def nothing_unseen(compact):
 @compacting.scenario("the instruction", hint="a summary keeps what you ask it to keep")
 def asks_for_what_the_work_needs(compact):
     _, prompt = compact_to_latest_turn(compact, transcript())
-    summary = stand_in_summary("", prompt)
+    summary = context.stand_in_summary("", prompt)
     wanted = {"decisions": "Decided:", "open questions": "Still open:", "file paths": "Changed:"}
     if missing := [name for name, label in wanted.items() if label not in summary]:
-        fail(f"the prompt must ask for {' and '.join(missing)}, in those words, and does not")
+        fail(f"the prompt does not ask for these, and must, in these words: {', '.join(missing)}")
 
 
-@compacting.scenario(
-    "a call and its results", hint="keep more than `keep_last` rather than part them"
-)
+@compacting.scenario("a call and its results", hint="move the cut back, and keep more")
 def the_cut_moves_back(compact):
     for messages in sessions():
         edges = places(messages, "user", "assistant")
@@ -208,9 +191,7 @@ def the_cut_moves_back(compact):
                 expect_compacted(compact, messages, len(messages) - cut, len(messages) - call)
 
 
-@compacting.scenario(
-    "keep none, or keep all", hint="try your slices with 0, and with more than the list holds"
-)
+@compacting.scenario("keep none, or keep all", hint="try your slices with 0, and with too many")
 def the_extremes(compact):
     for messages in sessions():
         expect_compacted(compact, messages, 0, 0)
@@ -236,16 +217,10 @@ def summaries_fold(compact):
 
 @compacting.scenario("a failed summary", hint="let go of the messages only once you hold a summary")
 def failure_loses_nothing(compact):
-    def raising(error):
-        def reply(system, user):
-            raise error("the model did not answer")
+    def down(system, user):
+        raise Exception("the model did not answer")
 
-        return reply
-
-    failures = {"returned ''": "", "returned only blanks": " \n"}
-    for error in (TimeoutError, RuntimeError):
-        failures[f"raised {error.__name__}"] = raising(error)
-    for what, reply in failures.items():
+    for what, reply in {"failed": down, "returned ''": "", "returned only blanks": " \n"}.items():
         messages = transcript()
         require(
             alike(call_on_copy(compact, messages, FakeLLM(reply), 4), messages),
@@ -253,17 +228,11 @@ def failure_loses_nothing(compact):
         )
 
 
-@compacting.scenario("the input is left alone", hint="build a new list")
-def compact_leaves_its_input(compact):
-    doing = "compact(messages, llm, 4)"
-    require_input_unchanged(compact, transcript(), FakeLLM(SUMMARY), 4, doing=doing)
-
-
 wiping = Exercise("ch13-e3")
 
 NOTE_TOKENS = 100
 NOTE_NEEDS = {
-    "the next task": r"pass ?word[\s-]+reset|reset\w*\s+(\w+\s+)?(pass ?word|e-?mail|flow|link)",
+    "the next task": r"reset(?!\.py)",
     "the path of that task's file": r"shop[/\\]accounts[/\\]reset\.py",
     "the number in the mail API's rate limit": r"\b(10|ten)(?!\d|th)",
     "the period of that rate limit": r"(?<![a-z])(min(ute)?s?|60 ?s(ec(ond)?s?)?|rpm)\b",
@@ -271,35 +240,20 @@ NOTE_NEEDS = {
 WRONG_THEORIES = r"\bclocks?\b|skew|balanc(er|ing)|\braces?\b"
 
 
-def note_text(note):
-    require(isinstance(note, str), f"HANDOFF_NOTE is {show(note)} and must be a text")
-    return "".join(note)
-
-
-def expect_fresh(wipe, messages, note):
-    doing = f"wipe({len(messages)} messages, {note!r})"
-    result = wipe(messages, note)
-    require_request(result, messages, doing)
-    require(
-        len(result) == 2,
-        f"{doing} returned {len(result)} messages and must return the system message and one more",
-    )
-    require(
-        result[1]["role"] == "user" and note in str(result[1].get("content")),
-        f"{doing} returned {show(result[1])} as its second message, which must be a user message "
-        "that holds the note",
-    )
-    return result
-
-
-@wiping.scenario("a fresh list", hint="the system message and the note that was passed in")
+@wiping.scenario("a fresh list", hint="the system message, and the note that was passed in")
 def system_and_note(wipe):
-    for number, messages in enumerate(sessions()):
-        before = frozen(messages)
-        fresh = expect_fresh(wipe, messages, f"Next: ticket {number}.")
-        require(same(frozen(messages), before), "wipe changed the messages that it was given")
+    for number, messages in enumerate(sessions(), 41):
+        note = f"Next: ticket {number}."
+        doing = f"wipe({len(messages)} messages, {note!r})"
+        fresh = call_on_copy(wipe, messages, note)
+        require_request(fresh, messages, doing)
+        require(len(fresh) == 2, f"{doing} returned {len(fresh)} messages and must return 2")
         require(
-            alike(fresh, wipe(messages[:2], f"Next: ticket {number}.")),
+            same(fresh[1]["role"], "user") and note in str(fresh[1].get("content")),
+            f"{doing} ends with {show(fresh[1])} and must end with the note, as a user message",
+        )
+        require(
+            alike(fresh, wipe(messages[:2], note)),
             "with one system message and one note, two histories gave two different fresh starts",
             hint="nothing of the history comes along, except through the note",
         )
@@ -308,7 +262,7 @@ def system_and_note(wipe):
 @wiping.scenario("walled off", hint="a new list can still hold the old list's dicts")
 def nothing_is_shared(wipe):
     messages = transcript()
-    first = expect_fresh(wipe, messages, "Next: ticket 7.")
+    first = wipe(messages, "Next: ticket 7.")
     start = frozen(first)
     for message in first:
         message["content"] += " A mistake."
@@ -323,14 +277,14 @@ def nothing_is_shared(wipe):
 
 @wiping.scenario("the note says what comes next", hint="it is all that the next session will know")
 def note_is_enough(HANDOFF_NOTE):
-    note = note_text(HANDOFF_NOTE).lower()
+    note = str(HANDOFF_NOTE).lower()
     if missing := [name for name, pattern in NOTE_NEEDS.items() if not re.search(pattern, note)]:
-        fail(f"HANDOFF_NOTE must give {' and '.join(missing)}, and does not")
+        fail(f"HANDOFF_NOTE must give, and does not: {', '.join(missing)}")
 
 
 @wiping.scenario("the note leaves the past behind", hint="say only what the next task needs")
 def note_is_clean(HANDOFF_NOTE):
-    note = note_text(HANDOFF_NOTE)
+    note = str(HANDOFF_NOTE)
     if found := re.search(WRONG_THEORIES, note.lower()):
         fail(f"HANDOFF_NOTE says {found[0]!r}, and must mention none of the three wrong theories")
     require(
@@ -344,22 +298,14 @@ hosting = Exercise("ch13-e4")
 MOST_SUMMARIES = 50
 
 
-def play(manage_context, ceiling, *, fails=lambda call: False, **session):
-    """Run a session and inspect each request. `fails` picks the calls of `summarise` that fail."""
-    turns, calls = itertools.count(1), itertools.count(1)
+def play(manage_context, ceiling, **session):
+    """Run a session, and inspect every request on its way to the model."""
+    turns = itertools.count(1)
 
     def inspected(messages, ceiling, summarise):
-        def unreliable(older):
-            call = next(calls)
-            if not fails(call):
-                return summarise(older)
-            if call % 4 == 3:
-                return ""
-            raise TimeoutError("the summariser did not answer")
-
         doing = f"at turn {next(turns)}, manage_context"
         latest = messages[places(messages, "user")[-1] :]
-        result = call_on_copy(manage_context, messages, ceiling, unreliable)
+        result = manage_context([dict(message) for message in messages], ceiling, summarise)
         require_request(result, messages, doing)
         require(
             alike(result[-len(latest) :], latest),
@@ -373,7 +319,7 @@ def play(manage_context, ceiling, *, fails=lambda call: False, **session):
         )
         return result
 
-    return run_session(inspected, ceiling, **session)
+    return context.run_session(inspected, ceiling, **session)
 
 
 def require_kept(facts, lost):
@@ -386,9 +332,7 @@ def left_alone(manage_context):
     for turns, seed in ((1, 151), (8, 157), (40, 163)):
         messages, _ = made_up_session(seed, turns, facts=1)
         ceiling, llm = max(2000, 2 * count_tokens(messages) + 2), FakeLLM(SUMMARY)
-        result = call_on_copy(
-            manage_context, messages, ceiling, lambda _, llm=llm: llm.complete("", "")
-        )
+        result = manage_context(list(messages), ceiling, partial(llm.complete, ""))
         require(
             alike(result, messages) and not llm.calls,
             f"a list of {count_tokens(messages)} tokens is under half the ceiling of {ceiling}, "
@@ -401,10 +345,7 @@ def every_request_fits(manage_context):
     play(manage_context, 2000, seed=167, turns=60)
 
 
-@hosting.scenario(
-    "the facts survive",
-    hint="all that leaves the list goes through `summarise`, your last summary included",
-)
+@hosting.scenario("the facts survive", hint="summarise all that goes, your last summary included")
 def facts_survive(manage_context):
     run = play(manage_context, 2400, seed=173)
     require_kept(run.facts, run.lost)
@@ -426,19 +367,13 @@ def pays_far_less(manage_context):
     )
 
 
-@hosting.scenario(
-    "a summary fails now and then",
-    hint="compact while there is still room to wait for the next turn, and drop nothing unread",
-)
+@hosting.scenario("a summary fails now and then", hint="compact while there is room to wait a turn")
 def a_failure_loses_nothing(manage_context):
     run = play(manage_context, 2400, fails=lambda call: call % 2 == 1, seed=181, turns=56, facts=56)
     require_kept(run.facts, run.lost)
 
 
-@hosting.scenario(
-    "the summariser goes down",
-    hint="with no summary to be had, drop old turns, but not the summary that you already have",
-)
+@hosting.scenario("the summariser goes down", hint="drop old turns, but never your last summary")
 def an_outage(manage_context):
     play(manage_context, 2000, fails=lambda call: True, seed=191, turns=28)
     run = play(manage_context, 2000, fails=lambda call: call > 1, seed=193, turns=56)

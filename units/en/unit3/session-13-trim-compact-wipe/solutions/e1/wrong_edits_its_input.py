@@ -1,4 +1,4 @@
-# caught by: the input is left alone
+# caught by: the oldest go first
 from bootcamp.kit import count_tokens
 
 

@@ -1,4 +1,4 @@
-# caught by: the input is left alone
+# caught by: one summary in their place
 # builds on: reference.py
 careful = compact
 

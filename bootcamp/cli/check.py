@@ -45,13 +45,14 @@ def check(
     from bootcamp.course.catalog import find_course
     from bootcamp.runner.reading import read_notebook
     from bootcamp.runner.run import check_notebook
+    from bootcamp.workspace.pristine import starter_of
 
     if solution and notebook:
         raise BootcampError("--solution and --notebook each choose what to check. Give only one.")
     if notebook and not session:
         raise BootcampError("name the session that the notebook belongs to, before --notebook.")
     course = find_course(or_packaged=notebook is not None)
-    chosen = course.session(session) if session else course.last_saved()
+    chosen = course.choose(session)
     path = notebook or chosen.notebook
     if solution:
         from bootcamp.authoring.answers import reference_notebook
@@ -61,15 +62,17 @@ def check(
         data, checked = read_notebook(path), describe_saved(path)
     if not as_json:
         say(f"running {chosen.id} ({chosen.title})…")
-    report = check_notebook(chosen, data, name=str(path), timeout=timeout)
+    starter = None if solution else starter_of(course, chosen)
+    report = check_notebook(chosen, data, name=str(path), timeout=timeout, starter=starter)
     if as_json:
         say(json.dumps(report.to_json(), indent=2))
     else:
-        print_report(report, checked)
+        print_report(report, checked, is_own=not (solution or notebook))
     raise typer.Exit(0 if report.passed else 1)
 
 
-def print_report(report: "Report", checked: str) -> None:
+def print_report(report: "Report", checked: str, *, is_own: bool = True) -> None:
+    """`is_own` says that it is the notebook which `submit` would take."""
     from bootcamp.report.text import report_lines
     from bootcamp.system.environment import command
 
@@ -78,7 +81,7 @@ def print_report(report: "Report", checked: str) -> None:
     stuck = next((each for each in report.exercises if each.status == "failed"), None)
     if stuck:
         say(f"stuck? {command('hint', stuck.id)}")
-    elif report.passed:
+    elif report.passed and is_own:
         say(f"hand it in: {command('submit', report.session, '--push')}")
 
 

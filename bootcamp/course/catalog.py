@@ -69,6 +69,9 @@ class Course:
         known = ", ".join(each.id for session in self.sessions for each in session.exercises)
         raise BootcampError(f"there is no exercise {name!r}. Choose one of: {known}.")
 
+    def choose(self, name: str | None) -> Session:
+        return self.session(name) if name else self.last_saved()
+
     def last_saved(self) -> Session:
         """The session whose notebook the student saved last."""
         present = [session for session in self.sessions if session.notebook.is_file()]

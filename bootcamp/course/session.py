@@ -49,7 +49,7 @@ class Session:
 
 def load_session(folder: Path) -> Session:
     path = folder / "session.toml"
-    table = _Table(read_toml(path), path, {"schema", "id", "title", "files", "exercises"})
+    table = Table(read_toml(path), path, {"schema", "id", "title", "files", "exercises"})
     if table.get("schema", int, SCHEMA) != SCHEMA:
         raise table.mistake("schema", f"must be {SCHEMA}; a higher one needs a newer bootcamp")
     exercises = tuple(_exercise(entry, path) for entry in table.list_of("exercises", dict))
@@ -67,7 +67,7 @@ def load_session(folder: Path) -> Session:
 
 
 def _exercise(entry: dict[str, Any], path: Path) -> ExerciseInfo:
-    table = _Table(entry, path, {"id", "title", "marks", "hints"})
+    table = Table(entry, path, {"id", "title", "marks", "hints"})
     marks = table.get("marks", int)
     if marks <= 0:
         raise table.mistake("marks", "must be above zero")
@@ -75,7 +75,7 @@ def _exercise(entry: dict[str, Any], path: Path) -> ExerciseInfo:
     return ExerciseInfo(table.id(), table.get("title", str), marks, hints)
 
 
-class _Table:
+class Table:
     """A TOML table whose mistakes are reported by key."""
 
     def __init__(self, values: dict[str, Any], path: Path, known: set[str]) -> None:

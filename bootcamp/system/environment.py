@@ -48,8 +48,12 @@ def install_command(extra: str) -> str:
 
     # The packages themselves are named: our own name on a public index may be a stranger's.
     lines = [line.split(";") for line in requires("memory-bootcamp") or []]
-    wanted = " ".join(f'"{line[0].strip()}"' for line in lines if extra in "".join(line[1:]))
-    python = quote(sys.executable)
+    return pip_command(*(f'"{line[0].strip()}"' for line in lines if extra in "".join(line[1:])))
+
+
+def pip_command(*packages: str, again: bool = False) -> str:
+    """The command that installs packages into the running environment, with or without pip."""
+    python, wanted = quote(sys.executable), " ".join(["--force-reinstall"] * again + [*packages])
     if importlib.util.find_spec("pip"):
         return f"{python} -m pip install {wanted}"
     return f"uv pip install --python {python} {wanted}"

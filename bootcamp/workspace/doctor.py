@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from bootcamp.course.session import Session
 from bootcamp.runner.reading import parse_notebook, read_notebook
 from bootcamp.runner.scenarios import exercises_of
-from bootcamp.system.environment import command, quote
+from bootcamp.system.environment import command, pip_command
 from bootcamp.system.errors import BootcampError
 
 _NEEDED = ("ipykernel", "nbclient", "nbformat", "psutil", "typer")
@@ -26,10 +26,9 @@ class Finding:
 
 
 def examine(sessions: Iterable[Session]) -> Iterator[Finding]:
-    missing = " ".join(name for name in _NEEDED if importlib.util.find_spec(name) is None)
+    missing = [name for name in _NEEDED if importlib.util.find_spec(name) is None]
     if missing:
-        fix = f"{quote(sys.executable)} -m pip install {missing}"
-        yield Finding(False, f"Python lacks {missing}. Run: {fix}")
+        yield Finding(False, f"Python lacks {', '.join(missing)}. Run: {pip_command(*missing)}")
     else:
         yield Finding(True, f"Python {sys.version.split()[0]} has what the checker needs")
     try:
@@ -37,6 +36,17 @@ def examine(sessions: Iterable[Session]) -> Iterator[Finding]:
     except OSError as error:
         yield Finding(False, f"No temporary file can be made ({error}). Free some disk space.")
     yield from map(_examine_session, sessions)
+
+
+def try_a_kernel(session: Session) -> Finding:
+    from bootcamp.runner.run import check_notebook
+
+    try:
+        check_notebook(session, b'{"cells": []}')
+    except BootcampError as error:
+        cause = str(error).removesuffix(f". Run: {command('doctor')}")
+        return Finding(False, f"{cause}. Repair it with: {pip_command('ipykernel', again=True)}")
+    return Finding(True, "A kernel starts and answers")
 
 
 def _examine_session(session: Session) -> Finding:

@@ -1,0 +1,36 @@
+"""JupyterLab on a session's notebook, with lesson pages rendered."""
+
+import os
+import sys
+from pathlib import Path
+from urllib.parse import quote
+
+from bootcamp.course.catalog import Course
+from bootcamp.course.session import Session
+
+
+def run_lab(course: Course, session: Session, *, port: int | None, browser: bool) -> None:
+    """Returns when the student stops JupyterLab."""
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # this Python's kernel, not one installed before
+    import zmq
+    from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
+    from jupyterlab.labapp import LabApp
+
+    notebook = quote(session.notebook.relative_to(course.root).as_posix())
+    arguments = [
+        "--ServerApp.ip=127.0.0.1",
+        f"--ServerApp.root_dir={course.root}",
+        f"--ServerApp.open_browser={browser}",
+        # The file that would redirect the browser cannot be opened from WSL or a snap.
+        "--ServerApp.use_redirect_file=False",
+        f"--LabApp.default_url=/lab/tree/{notebook}",
+        f"--LabApp.app_settings_dir={Path(__file__).with_name('lab_settings')}",
+    ]
+    if hasattr(MappingKernelManager, "transport_encryption") and zmq.has("curve"):
+        # Otherwise each kernel prints a warning that looks like a broken install.
+        arguments.append("--MappingKernelManager.transport_encryption=auto")
+    if port is not None:
+        arguments.append(f"--ServerApp.port={port}")
+    if sys.platform != "win32" and os.geteuid() == 0:
+        arguments.append("--ServerApp.allow_root=True")  # containers and WSL often run as root
+    LabApp.launch_instance(arguments)

@@ -1,0 +1,58 @@
+"""Where a student stands in each session, from the notebooks as they are saved now."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+
+from bootcamp.course.catalog import Course
+from bootcamp.course.session import Session
+from bootcamp.course.settings import load_settings
+from bootcamp.handin.receipts import handed_in, remembered_name
+from bootcamp.runner.reading import code_cells, parse_notebook, read_notebook
+from bootcamp.runner.run import check_notebook
+from bootcamp.system.environment import command
+from bootcamp.system.errors import BootcampError
+from bootcamp.workspace.pristine import starter_of
+
+
+@dataclass(frozen=True)
+class Standing:
+    session: Session
+    score: int | None  # None when the notebook cannot be run
+    state: str
+    next_command: str | None  # None when the session is finished
+
+
+def standings(course: Course) -> list[Standing]:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(partial(_standing, course), course.sessions))
+
+
+def _standing(course: Course, session: Session) -> Standing:
+    starter = starter_of(course, session)
+    try:
+        data = read_notebook(session.notebook)
+        if starter and _code(data) == _code(starter):
+            return Standing(session, 0, "not started", command("open", session.id))
+        report = check_notebook(session, data)
+    except BootcampError:
+        return Standing(session, None, "cannot be checked", command("check", session.id))
+    sent = handed_in(course, session)
+    stuck = next((each.id for each in report.exercises if each.status != "passed"), None)
+    if stuck:
+        state = f"working on {stuck}" + (", part handed in" if sent != "no" else "")
+        return Standing(session, report.score, state, command("check", session.id))
+    settings = load_settings(course)
+    if sent == "current":
+        practice = "handed in (practice)" if settings.is_practice else "handed in"
+        state = "ready to upload" if settings.route == "file" else practice
+        return Standing(session, report.score, state, None)
+    is_named = settings.route == "file" or remembered_name(course)
+    submit = command("submit", session.id, *([] if is_named else ["--github", "YOUR-NAME"]))
+    state = "passed, not handed in" if sent == "no" else "changed since the hand-in"
+    return Standing(session, report.score, state, f"{submit} --push")
+
+
+def _code(notebook: bytes) -> list[str]:
+    return [cell.source for cell in code_cells(parse_notebook(notebook))]

@@ -1,5 +1,52 @@
 """Asking the course."""
 
+import json
+from typing import Annotated
+
 import typer
 
+from bootcamp.system.environment import require_extra
+from bootcamp.system.terminal import say
+
 app = typer.Typer()
+
+
+@app.command(context_settings={"ignore_unknown_options": True})  # a question may start with a dash
+def ask(
+    question: Annotated[list[str], typer.Argument(help="In your own words, in quotes.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Find the passages of the course that answer a question."""
+    from dataclasses import asdict
+
+    from bootcamp.ask.search import search
+    from bootcamp.course.catalog import find_course
+
+    result = search(find_course(or_packaged=True).root, " ".join(question))
+    if as_json:
+        return say(json.dumps(asdict(result), indent=2))
+    shown = [
+        f"[{number}] {hit.heading}\n    {hit.page_id}\n\n{hit.text}"
+        for number, hit in enumerate(result.hits, 1)
+    ]
+    say(result.note or "\n\n\n".join(shown))
+
+
+@app.command()
+def mcp(
+    http: Annotated[bool, typer.Option("--http", help="Serve at /mcp, not on stdio.")] = False,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="With --http.")] = 8787,
+    host: Annotated[str, typer.Option(help="With --http: the address to bind.")] = "127.0.0.1",
+) -> None:
+    """Serve the course's pages to an assistant over MCP."""
+    require_extra("agents", "mcp")
+    from bootcamp.ask.server import course_server, listen, serve_http
+    from bootcamp.course.catalog import find_course
+
+    root = find_course(or_packaged=True).root
+    if not http:
+        return course_server(root).run("stdio")
+    with listen(host, port) as listener:
+        address = f"[{host}]" if ":" in host else host
+        say(f"serving the course at http://{address}:{listener.getsockname()[1]}/mcp")
+        serve_http(root, host, listener)

@@ -1,0 +1,1 @@
+"""Searching the course's pages, from the terminal or over MCP."""

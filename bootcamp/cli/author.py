@@ -4,9 +4,23 @@ from typing import Annotated
 
 import typer
 
+from bootcamp.system.environment import command
 from bootcamp.system.terminal import say
 
 app = typer.Typer(no_args_is_help=True)
+
+
+@app.command()
+def new(
+    id: Annotated[str, typer.Argument(help="What students type, such as ch16.")],
+    title: Annotated[str, typer.Argument(help="In quotes.")],
+) -> None:
+    """Start a session that already passes `author check`."""
+    from bootcamp.authoring.scaffold import new_session
+
+    say(f"wrote {new_session(id, title)}")
+    say("Rewrite its notebook, checks.py and solutions/ for your subject.")
+    say(f"Prove it as you go: {command('author', 'check', id.strip().lower())}")
 
 
 @app.command()

@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -30,3 +32,35 @@ def program(*names):
     if found is None:
         pytest.skip(f"{names[0]} is not installed")
     return found
+
+
+def started(*arguments, cwd=ROOT, env=None, **options):
+    """The real command, still running. Its two outputs are read from `.stdout`."""
+    return subprocess.Popen(
+        [sys.executable, "-m", "bootcamp", *map(str, arguments)],
+        cwd=cwd,
+        env={**os.environ, "PYTHONIOENCODING": "utf-8", **(env or {})},
+        **{"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8", **options},
+    )
+
+
+def read_until(process, text):
+    """A running command's output, up to the line that holds `text`."""
+    watchdog = threading.Timer(120, process.kill)
+    watchdog.start()
+    try:
+        seen = ""
+        for line in process.stdout:
+            seen += line
+            if text in line:
+                return seen
+        raise AssertionError(f"{text!r} never came:\n{seen}")
+    finally:
+        watchdog.cancel()
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.05)

@@ -1,0 +1,65 @@
+import shutil
+
+import pytest
+
+from tests.notebooks import cell, encoded, solved, starter
+from tests.support import CH11, SAMPLES, bootcamp, read_until, started
+
+
+@pytest.fixture
+def notebook(course_folder):
+    return course_folder / CH11 / "notebook.ipynb"
+
+
+def test_watch_checks_every_save_and_outlives_a_broken_one(course_folder, notebook):
+    with started("watch", cwd=course_folder) as process:
+        try:
+            assert "0/3 passed" in read_until(process, "watching")
+            notebook.write_bytes(b'{"cells": [')
+            assert "is truncated" in read_until(process, "watching")
+            notebook.write_bytes(encoded(solved()))
+            assert "3/3 passed" in read_until(process, "watching")
+        finally:
+            process.terminate()
+
+
+def test_hints_come_one_at_a_time(course_folder):
+    told = [bootcamp("hint", "ch11-e3", cwd=course_folder).stdout for _ in range(4)]
+    assert [text.count(" of 3: ") for text in told] == [1, 2, 3, 3]
+
+
+def test_hint_counts_of_format_1_open(course_folder):
+    (course_folder / ".bootcamp").mkdir()
+    shutil.copy(SAMPLES / "hints-1.json", course_folder / ".bootcamp" / "hints.json")
+    assert bootcamp("hint", "ch11-e3", cwd=course_folder).stdout.count(" of 3: ") == 2
+
+
+def test_progress_always_names_the_next_step(course_folder, notebook):
+    def progress():
+        return bootcamp("progress", cwd=course_folder).stdout
+
+    assert "bootcamp progress" in bootcamp(cwd=course_folder).stdout
+    assert "0/300  not started" in (said := progress()) and said.endswith("open ch11\n")
+    partly = starter()
+    cell(partly, "e1-answer").update(cell(solved(), "e1-answer"))
+    notebook.write_bytes(encoded(partly))
+    assert "100/300  working on ch11-e2" in (said := progress()) and said.endswith("check ch11\n")
+    notebook.write_bytes(encoded(solved()))
+    assert progress().endswith("submit ch11 --github YOUR-NAME --push\n")
+    assert bootcamp("submit", "--github", "ana", "--push", cwd=course_folder).returncode == 0
+    assert "300/300  handed in (practice)" in (said := progress()) and "All done" in said
+
+
+def test_printed_commands_keep_uv_run(course_folder):
+    said = bootcamp(cwd=course_folder, env={"UV_RUN_RECURSION_DEPTH": "1"}).stdout
+    assert "uv run bootcamp progress" in said
+
+
+def test_doctor_is_green_or_gives_the_fix(course_folder, notebook):
+    done = bootcamp("doctor", cwd=course_folder)
+    assert done.returncode == 0 and "❌" not in done.stdout and "A kernel starts" in done.stdout
+    notebook.write_bytes(b"")
+    (course_folder / "submissions.toml").write_bytes(b'repository = "nowhere.git"')
+    done = bootcamp("doctor", cwd=course_folder)
+    assert done.returncode == 1
+    assert "reset ch11" in done.stdout and "Handing in will not work yet" in done.stdout

@@ -1,0 +1,64 @@
+import os
+import shutil
+
+import pytest
+
+from bootcamp.course.catalog import Course, find_course
+from bootcamp.course.session import load_session
+from bootcamp.system.errors import BootcampError
+from tests.support import CH11, SAMPLES
+
+
+def edit(path, old, new):
+    path.write_text(path.read_text("utf-8").replace(old, new, 1), encoding="utf-8")
+
+
+def test_the_course_is_found_from_inside_and_a_session_by_any_spelling(course_folder):
+    course = find_course(course_folder / CH11 / "solutions")
+    assert course.root == course_folder
+    assert {course.session(name).id for name in ("ch11", "CH11", "11", " ch11 ")} == {"ch11"}
+    assert course.exercise("11-E3")[1].id == "ch11-e3"
+
+
+def test_unknown_names_and_places_say_what_to_do(course_folder, tmp_path):
+    with pytest.raises(BootcampError, match="Choose one of: ch11"):
+        Course(course_folder).session("ch99")
+    with pytest.raises(BootcampError, match="init my-course"):
+        find_course(tmp_path)
+
+
+def test_the_last_saved_session_is_the_default(course_folder):
+    other = shutil.copytree(course_folder / CH11, course_folder / "units" / "more")
+    edit(other / "session.toml", '"ch11"', '"more"')
+    for folder, id, time in ((other, "more", 2e9), (course_folder / CH11, "ch11", 2.1e9)):
+        os.utime(folder / "notebook.ipynb", (time, time))
+        assert Course(course_folder).choose(None).id == id
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("marks = 100", 'marks = "all"', "`marks` must be a whole number"),
+        ("title =", "titel =", "`titel` is not a known key"),
+        ("schema = 1", "schema = 2", "newer bootcamp"),
+        ("schema = 1", 'files = ["solutions/e1/reference.py"]', "students are not given"),
+        ('id = "ch11"', "id = ch11", "not valid TOML"),
+    ],
+)
+def test_a_mistake_in_session_toml_is_named(course_folder, old, new, words):
+    edit(course_folder / CH11 / "session.toml", old, new)
+    with pytest.raises(BootcampError, match=words):
+        Course(course_folder).session("ch11")
+
+
+def test_line_ends_and_a_bom_do_not_change_the_checks(course_folder):
+    before = load_session(course_folder / CH11)
+    for name in ("session.toml", "checks.py"):
+        path = course_folder / CH11 / name
+        path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    assert load_session(course_folder / CH11) == before
+
+
+def test_a_session_of_format_1_opens():
+    session = load_session(SAMPLES / "session-1")
+    assert (session.id, session.max_score, len(session.exercises[0].hints)) == ("sample", 100, 2)

@@ -1,0 +1,416 @@
+"""The scenarios of session 12. Each exercise stops at the first one that breaks."""
+
+import random
+import sqlite3
+from contextlib import chdir, closing, contextmanager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from bootcamp.checks import Exercise, expect, fail, require, same, show
+from bootcamp.kit.durable import rig
+from bootcamp.kit.durable.rig import FIELDS, add, connect, contents, database, rows, scratch_file
+
+AWKWARD = ["O'Brien", 'say "hi"', "x'); DROP TABLE facts; --", "5% ? {b} \\", " São\n李 ", "007"]
+
+
+def words(seed, count):
+    """Made-up words, so that an answer fitted to the lesson's example does not pass."""
+    syllables = [first + second for first in "bdklmnrstv" for second in "aeiou"]
+    return random.Random(seed).sample([a + b for a in syllables for b in syllables], count)
+
+
+def expect_contents(path, wanted, after, hint=None):
+    for table, found in contents(path).items():
+        told = f"{after}, a second connection found"
+        require(
+            len(found) == len(wanted[table]),
+            f"{told} {len(found)} rows in {table} and must find {len(wanted[table])}",
+            hint=hint,
+        )
+        for got, row in zip(found, wanted[table], strict=True):
+            for name, value in row.items():
+                require(name in got, f"{told} no column {name} in {table}", hint=hint)
+                where = f"in row {row['id']} of {table}"
+                message = f"{told} {name} = {show(got[name])} {where} and must find {value!r}"
+                require(same(got[name], value), message, hint=hint)
+
+
+opening = Exercise("ch12-e1")
+
+
+def start(init_db, path):
+    """Call init_db, and end that run of the assistant."""
+    conn = init_db(path)
+    require(
+        isinstance(conn, sqlite3.Connection),
+        f"init_db(path) returned {show(conn)} and must return a sqlite3.Connection",
+        hint="hand the open connection to the caller",
+    )
+    with closing(conn):
+        _, _, file = conn.execute("PRAGMA database_list").fetchone()
+    where = f"a connection to {Path(file).name!r}" if file else "a database that lives in memory"
+    require(
+        bool(file) and Path(path).is_file() and Path(path).samefile(file),
+        f"init_db was given a path ending in {Path(path).name!r} and returned {where}; "
+        "it must open the file at that path",
+        hint="what is not in that file is gone at the next start",
+    )
+
+
+def require_tables(conn, after):
+    for table, fields in FIELDS.items():
+        found = [column["name"] for column in conn.execute(f"PRAGMA table_info({table})")]
+        wanted = ["id", *fields, "created_at"]
+        what = f"the columns of {table} were {found}" if found else f"there was no table {table}"
+        require(set(wanted) <= set(found), f"{after}, {what}; it must have the columns {wanted}")
+
+
+@opening.scenario("a real file with two tables", hint="both tables are saved before you return")
+def a_file_with_two_tables(init_db):
+    with scratch_file() as path:
+        start(init_db, path)
+        with connect(path) as conn:
+            require_tables(conn, "after init_db(path)")
+            for table in FIELDS:
+                add(conn, table, "first")
+                (first,) = rows(conn, table)
+                with conn:
+                    conn.execute(f"DELETE FROM {table}")
+                add(conn, table, "second")
+                (second,) = rows(conn, table)
+                require(
+                    second["id"] != first["id"],
+                    f"row {first['id']} of {table} was deleted; the next row got the id "
+                    f"{second['id']} and must get a new one",
+                    hint="only AUTOINCREMENT promises never to use an id again",
+                )
+
+
+@opening.scenario(
+    "a path in folders that do not exist yet", hint="make every missing folder, for a str or a Path"
+)
+def missing_folders(init_db):
+    with scratch_file() as path:
+        start(init_db, str(path.parent / "my data" / "Zoë" / f"{words(1, 1)[0]}.sqlite"))
+
+
+@opening.scenario("a file name with no folder", hint="os.path finds no folder there; pathlib does")
+def a_bare_name(init_db):
+    with scratch_file() as path, database(path), chdir(path.parent):
+        start(init_db, path.name)
+
+
+@opening.scenario("a second start", hint="make only what is missing, and leave the rest alone")
+def a_second_start(init_db):
+    with scratch_file() as path:
+        start(init_db, path)
+        with connect(path) as conn:
+            for table in FIELDS:
+                for word in words(2, 8):
+                    add(conn, table, word)
+        before = contents(path)
+        start(init_db, path)
+        expect_contents(path, before, "after init_db on a file that already held rows")
+        with connect(path) as conn:
+            conn.execute("DROP TABLE conversations")
+        start(init_db, path)
+        with connect(path) as conn:
+            require_tables(conn, "after init_db on a file that had only the facts table")
+
+
+facts = Exercise("ch12-e2")
+
+
+def expect_facts(store_fact, recall_facts, pairs, *, tied=False):
+    with rig.facts_database(store_fact) as conn:
+        for second, pair in enumerate(pairs):
+            store_fact(conn, *pair)
+            rig.backdate(conn, "facts", 0 if tied else second)
+        found = recall_facts(conn)
+    told = ", then ".join(f"{key}={value!r}" for key, value in pairs) or "nothing"
+    doing = f"after storing {told}{' with equal times' * tied}, recall_facts(conn)"
+    wanted = {key: dict(pairs)[key] for key, _ in reversed(pairs)}
+    expect(found, wanted, doing=doing)
+    require(
+        list(found) == list(wanted),
+        f"{doing} had its keys in the order {list(found)} and must have {list(wanted)}",
+        hint=None if tied else "the key that was stored or corrected last comes first",
+    )
+
+
+@facts.scenario("newest first", hint="return a plain dict of what this connection's table holds")
+def facts_come_back(store_fact, recall_facts):
+    expect_facts(store_fact, recall_facts, [("name", "Ana"), ("pet", "cat"), ("city", "Recife")])
+    expect_facts(store_fact, recall_facts, [])
+    expect_facts(store_fact, recall_facts, list(zip(words(3, 12), words(4, 6) * 2, strict=True)))
+
+
+@facts.scenario(
+    "a corrected fact", hint="the newest value must win; a dict keeps the last one given"
+)
+def a_corrected_fact(store_fact, recall_facts):
+    story = [("city", "Recife"), ("name", "Ana"), ("city", "Lisbon")]
+    expect_facts(store_fact, recall_facts, story)
+    expect_facts(store_fact, recall_facts, [*story, ("city", "Recife")])
+    keys = random.Random(5).choices(words(5, 4), k=10)
+    expect_facts(store_fact, recall_facts, list(zip(keys, words(6, 10), strict=True)))
+
+
+@facts.scenario("two facts in one clock tick", hint="times can tie, but ids cannot")
+def facts_whose_times_tie(store_fact, recall_facts):
+    pairs = [("city", "Recife"), ("city", "Lisbon"), ("city", "Porto")]
+    expect_facts(store_fact, recall_facts, pairs, tied=True)
+    expect_facts(store_fact, recall_facts, [(word, "yes") for word in words(7, 4)], tied=True)
+
+
+@facts.scenario("quotes and SQL in a fact", hint="text travels beside the SQL, never inside it")
+def facts_stay_text(store_fact, recall_facts):
+    for text in AWKWARD:
+        expect_facts(store_fact, recall_facts, [("name", text), (text, "old"), (text, text)])
+    expect_facts(store_fact, recall_facts, [("nickname", "Bia"), ("nickname", "")])
+
+
+def require_utc(conn, table, write):
+    with rig.far_from_greenwich():
+        write()
+    stamps = [row["created_at"] for row in rows(conn, table)]
+    require(len(stamps) == 1, f"one write left {len(stamps)} rows in {table} and must leave one")
+    now = datetime.now(UTC)
+    try:
+        when = datetime.fromisoformat(stamps[0])
+    except (TypeError, ValueError):
+        when = None
+    told = f"created_at was {show(stamps[0])} and must"
+    require(
+        when is not None and "T" in stamps[0] and when.utcoffset() == timedelta(0),
+        f"{told} be ISO 8601 text in UTC, such as {now.isoformat()!r}",
+    )
+    require(
+        abs(now - when) < timedelta(minutes=5),
+        f"{told} be the time of the write in UTC, about {now.isoformat(timespec='seconds')!r}",
+        hint="read the clock at each write, in UTC; a label does not convert a local time",
+    )
+
+
+@facts.scenario("the time of a fact", hint="ask the clock for a time that knows its zone")
+def facts_are_stamped(store_fact):
+    with rig.facts_database(store_fact) as conn:
+        require_utc(conn, "facts", lambda: store_fact(conn, "city", "Recife"))
+
+
+@facts.scenario("a second connection", hint="a write is private until it is committed")
+def facts_are_committed(store_fact, recall_facts):
+    with (
+        scratch_file() as path,
+        rig.facts_database(store_fact, path) as conn,
+        connect(path) as other,
+    ):
+        for city in ("Recife", "Lisbon"):
+            store_fact(conn, "city", city)
+            doing = f"after store_fact(conn, 'city', {city!r}), recall_facts(another_connection)"
+            expect(recall_facts(other), {"city": city}, doing=doing)
+            rig.backdate(conn, "facts", 0)
+
+
+summaries = Exercise("ch12-e3")
+
+
+@contextmanager
+def holding(store_summary, texts, *, tied=False):
+    with database() as conn:
+        for second, text in enumerate(texts):
+            store_summary(conn, text)
+            rig.backdate(conn, "conversations", 0 if tied else second)
+        yield conn
+
+
+def expect_summaries(store_summary, recall_summaries, texts, *, tied=False, **limit):
+    told = f"after storing {texts}{' with equal times' * tied}"
+    call = "".join(["recall_summaries(conn", *(f", limit={n}" for n in limit.values()), ")"])
+    with holding(store_summary, texts, tied=tied) as conn:
+        found = recall_summaries(conn, **limit)
+    expect(found, texts[::-1][: limit.get("limit", 5)], doing=f"{told}, {call}")
+
+
+@summaries.scenario("the newest few", hint="a list of texts: the newest `limit`, five by default")
+def the_newest_few(store_summary, recall_summaries):
+    expect_summaries(store_summary, recall_summaries, ["Set a timer", "Booked a taxi", "Said hi"])
+    expect_summaries(store_summary, recall_summaries, [])
+    for limit in ({}, {"limit": 2}, {"limit": 0}, {"limit": 7}, {"limit": 50}):
+        expect_summaries(store_summary, recall_summaries, words(8, 8), **limit)
+
+
+@summaries.scenario("the same thing twice", hint="an event that happens again is another event")
+def duplicates_are_kept(store_summary, recall_summaries):
+    expect_summaries(store_summary, recall_summaries, ["Set a timer", "Said hi", "Set a timer"])
+    expect_summaries(store_summary, recall_summaries, words(9, 1) * 3)
+
+
+@summaries.scenario("summaries in one clock tick", hint="times can tie, but ids cannot")
+def summaries_whose_times_tie(store_summary, recall_summaries):
+    expect_summaries(store_summary, recall_summaries, ["first", "second", "third"], tied=True)
+    expect_summaries(store_summary, recall_summaries, words(10, 8), tied=True, limit=3)
+
+
+@summaries.scenario("quotes and SQL in a summary", hint="text travels beside the SQL, not in it")
+def summaries_stay_text(store_summary, recall_summaries):
+    for text in AWKWARD:
+        expect_summaries(store_summary, recall_summaries, [text])
+
+
+@summaries.scenario("the limit is a value", hint="give the limit to SQLite as a parameter")
+def the_limit_is_bound(store_summary, recall_summaries):
+    texts = words(11, 20)
+    with holding(store_summary, texts) as conn:
+        try:
+            found = recall_summaries(conn, limit="1 OFFSET 2")
+        except Exception:
+            found = None
+        if same(found, [texts[-3]]):
+            fail("limit='1 OFFSET 2' was run as SQL and skipped two rows; it must be refused")
+        fetched = []
+        conn.row_factory = lambda cursor, row: fetched.append(row) or sqlite3.Row(cursor, row)
+        recall_summaries(conn, limit=2)
+        require(
+            len(fetched) < len(texts),
+            f"with limit=2, all {len(texts)} rows were read into Python and only two must be",
+        )
+
+
+@summaries.scenario("the time of a summary", hint="ask the clock for a time that knows its zone")
+def summaries_are_stamped(store_summary):
+    with database() as conn:
+        require_utc(conn, "conversations", lambda: store_summary(conn, "Set a timer"))
+
+
+@summaries.scenario("a second connection", hint="a write is private until it is committed")
+def summaries_are_committed(store_summary, recall_summaries):
+    with scratch_file() as path, database(path) as conn, connect(path) as other:
+        store_summary(conn, "Set a timer")
+        doing = "after store_summary(conn, 'Set a timer'), recall_summaries(another_connection)"
+        expect(recall_summaries(other), ["Set a timer"], doing=doing)
+
+
+owners = Exercise("ch12-e4")
+
+
+@contextmanager
+def old_file(owner):
+    """A file from before owners, with repeats and a gap in its ids, and what it must become."""
+    with scratch_file() as path:
+        with database(path) as conn:
+            for table in FIELDS:
+                for id, text in zip((1, 2, 5), ("O'Brien", *words(12, 1) * 2), strict=True):
+                    add(conn, table, text, id=id)
+        old = contents(path)
+        yield path, {table: [row | {"user_id": owner} for row in old[table]] for table in old}
+
+
+def run_on(path, answer, user_id):
+    with connect(path) as conn:
+        answer(conn, user_id)
+
+
+@owners.scenario(
+    "every old row gets its owner", hint="keep each row, fill in user_id with a bound value, commit"
+)
+def rows_get_their_owner(migrate_to_owners):
+    for owner in ("ana", f"o'{words(13, 1)[0]}"):
+        with old_file(owner) as (path, wanted):
+            run_on(path, migrate_to_owners, owner)
+            expect_contents(path, wanted, f"after migrate_to_owners(conn, {owner!r})")
+
+
+@owners.scenario("migrating twice", hint="look at what is already done, and do only the rest")
+def twice_is_harmless(migrate_to_owners):
+    with old_file("ana") as (path, _):
+        run_on(path, migrate_to_owners, "ana")
+        with connect(path) as conn:
+            for table in FIELDS:
+                add(conn, table, "O'Brien", user_id="bruno")
+        wanted = contents(path)
+        for owner in ("ana", "carla"):
+            run_on(path, migrate_to_owners, owner)
+            after = f"after bruno added rows and migrate_to_owners(conn, {owner!r}) ran again"
+            expect_contents(path, wanted, after)
+
+
+@owners.scenario(
+    "a migration killed half-way",
+    hint="the next run must finish what the last one began, or the whole must be one transaction",
+)
+def killed_half_way(migrate_to_owners):
+    with old_file("ana") as (path, wanted):
+        original = path.read_bytes()
+        for count in range(1, 60):
+            path.write_bytes(original)
+            last = rig.killed_after(count, path, lambda conn: migrate_to_owners(conn, "ana"))
+            if last is None:
+                return
+            run_on(path, migrate_to_owners, "ana")
+            expect_contents(path, wanted, f"after a run killed at {show(last)} and a whole run")
+
+
+@owners.scenario(
+    "erasing one user", hint="delete exactly that user's rows, from both tables, and commit"
+)
+def only_that_user_goes(erase_user):
+    users = ["ana", "Ana", "anabel", "x' OR 'a' = 'a", *words(14, 2)]
+    with scratch_file() as path:
+        with database(path, owned=True) as conn:
+            for table in FIELDS:
+                for user in users * 2:
+                    add(conn, table, "ana says hello", user_id=user)
+        wanted = contents(path)
+        for user in ("ana", "nobody", users[3], users[4]):
+            run_on(path, erase_user, user)
+            wanted = {t: [row for row in wanted[t] if row["user_id"] != user] for t in wanted}
+            expect_contents(path, wanted, f"after erase_user(conn, {user!r})")
+
+
+def require_no_trace(erase_user, *, corrected=False, journal="DELETE"):
+    """Bruno's text, short and several pages long, lies among ana's. Then he is erased."""
+    secret, old = (f"door code {word}" for word in words(15, 2))
+    with scratch_file() as path, database(path, owned=True) as conn:
+        conn.execute(f"PRAGMA journal_mode = {journal}")
+        conn.execute("PRAGMA secure_delete = ON")  # building the file leaves no stray copies
+        for table in FIELDS:
+            for text in (secret, f"{secret} " * 300):
+                add(conn, table, "likes tea", user_id="ana")
+                add(conn, table, text, user_id="bruno")
+        conn.execute("PRAGMA secure_delete = OFF")
+        if corrected:
+            id = add(conn, "facts", f"{old} " * 300, user_id="bruno")
+            with conn:
+                conn.execute("UPDATE facts SET key = 'door', value = 'new' WHERE id = ?", [id])
+        wanted = {t: [row for row in rows(conn, t) if row["user_id"] == "ana"] for t in FIELDS}
+        erase_user(conn, "bruno")
+        after = "after erase_user(conn, 'bruno')"
+        for file in sorted(path.parent.iterdir()):
+            # The -shm file holds no text, and Windows locks it.
+            data = b"" if file.name.endswith("-shm") or file.is_dir() else file.read_bytes()
+            for text, whose in ((secret, "his text"), (old, "his corrected, old text")):
+                message = f"{after}, the bytes of {file.name} held {whose} {text!r} and must not"
+                require(text.encode() not in data, message)
+        expect_contents(path, wanted, after, "the other user's rows stay")
+
+
+@owners.scenario("gone from the bytes", hint="DELETE frees the space, and leaves what was in it")
+def gone_from_the_bytes(erase_user):
+    require_no_trace(erase_user)
+
+
+@owners.scenario(
+    "text that was corrected earlier",
+    hint="wiping what you delete today misses older free space: rebuild the file",
+)
+def old_text_goes_too(erase_user):
+    require_no_trace(erase_user, corrected=True)
+
+
+@owners.scenario(
+    "a file with a write-ahead log",
+    hint="changes wait in the -wal file: last of all, move them into the main file and empty it",
+)
+def the_log_is_emptied(erase_user):
+    require_no_trace(erase_user, journal="WAL")

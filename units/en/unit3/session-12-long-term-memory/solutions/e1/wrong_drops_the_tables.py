@@ -1,0 +1,3 @@
+# caught by: a second start
+# builds on: reference.py
+TABLES = "DROP TABLE IF EXISTS facts; DROP TABLE IF EXISTS conversations;" + TABLES

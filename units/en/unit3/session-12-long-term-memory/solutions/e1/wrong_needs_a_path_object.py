@@ -1,0 +1,8 @@
+# caught by: a path in folders that do not exist yet
+# builds on: reference.py
+def init_db(db_path) -> sqlite3.Connection:
+    db_path.parent.mkdir(parents=True, exist_ok=True)
+    conn = sqlite3.connect(db_path)
+    conn.row_factory = sqlite3.Row
+    conn.executescript(TABLES)
+    return conn

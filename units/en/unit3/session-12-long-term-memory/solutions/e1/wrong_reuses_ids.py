@@ -1,0 +1,3 @@
+# caught by: a real file with two tables
+# builds on: reference.py
+TABLES = TABLES.replace(" AUTOINCREMENT", "")

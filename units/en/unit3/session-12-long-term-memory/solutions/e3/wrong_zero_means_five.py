@@ -1,0 +1,5 @@
+# caught by: the newest few
+# builds on: reference.py
+def recall_summaries(conn, limit=5) -> list[str]:
+    rows = conn.execute("SELECT summary FROM conversations ORDER BY id DESC LIMIT ?", (limit or 5,))
+    return [summary for (summary,) in rows]

@@ -1,0 +1,6 @@
+# caught by: gone from the bytes
+# builds on: reference.py
+def erase_user(conn, user_id):
+    for table in ("facts", "conversations"):
+        conn.execute(f"DELETE FROM {table} WHERE user_id = ?", (user_id,))
+    conn.commit()

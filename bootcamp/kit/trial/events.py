@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Protocol
 
-BUDGET = 200
+BUDGET = 300
 
 # Each kind of question, and the ability that it tests.
 KINDS = {

@@ -4,6 +4,7 @@ import contextlib
 import gc
 import sqlite3
 from collections.abc import Iterator
+from logging import Logger
 from pathlib import Path
 from types import FrameType, FunctionType, ModuleType
 
@@ -43,7 +44,7 @@ def _inside(item: object, home: str) -> Iterator[object]:
     elif isinstance(item, type):
         if item.__module__ == home:
             yield from (*vars(item).values(), *item.__bases__)
-    elif not isinstance(item, ModuleType | FrameType):
+    elif not isinstance(item, ModuleType | FrameType | Logger):  # these reach everything
         yield from gc.get_referents(item)
         if isinstance(item, dict):  # the collector leaves out keys that are strings
             yield from item

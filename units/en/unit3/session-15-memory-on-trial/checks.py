@@ -142,9 +142,9 @@ def spread_out(AssistantMemory):
 
 @recall.scenario("more than the budget holds", hint="add facts for as long as the result fits")
 def more_than_the_budget_holds(AssistantMemory):
-    guests = [fact(1, f"party.guest{number}", f"Person{number}x") for number in range(120)]
-    story = "ana's party has 120 facts"
-    for budget in (200, 131, 97, 60, 17, 3, 0):
+    guests = [fact(1, f"party.guest{number}", f"Person{number}x") for number in range(200)]
+    story = "ana's party has 200 facts"
+    for budget in (300, 131, 97, 60, 17, 3, 0):
         card = score(AssistantMemory, Trial((*guests, ask(2, "party")), budget=budget))
         require_the_budget(card)
         outcome = card.outcomes[0]

@@ -83,7 +83,7 @@ def put(
     expected_revision: Annotated[
         int, typer.Option(help="The revision that you are correcting; 0 for a new memory.")
     ] = 0,
-    expires: Annotated[str | None, typer.Option(help="A date such as 2030-01-31.")] = None,
+    expires: Annotated[str | None, typer.Option(help="Its last day, as 2030-01-31.")] = None,
     folder: Folder = FOLDER,
     as_json: AsJson = False,
 ) -> None:

@@ -1,8 +1,9 @@
 """What a memory is. A record is a memory with its `revision`."""
 
+import contextlib
 import re
 import reprlib
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, time
 from typing import Any
 
 from bootcamp.memory.errors import WorkbenchError
@@ -45,8 +46,10 @@ def valid_name(field: str, value: object) -> str:
     return value
 
 
-def is_expired(record: Record, now: datetime) -> bool:
-    return "expires" in record and _moment(record["expires"]) <= now
+def is_expired(record: Record, now: datetime | None = None) -> bool:
+    """A date is the last day, in UTC, on which a memory may be trusted; a time, the last moment."""
+    expires = record.get("expires")
+    return expires is not None and _moment(expires) < (now or datetime.now(UTC))
 
 
 def _valid_text(field: str, value: object, limit: int) -> str:
@@ -72,4 +75,6 @@ def _moment(value: Any) -> datetime:
             "expires must be an ISO 8601 date or time, such as 2030-01-31 or "
             f"2030-01-31T18:00:00Z, not {reprlib.repr(value)}."
         )
+    with contextlib.suppress(ValueError):
+        moment = datetime.combine(date.fromisoformat(value), time.max)
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

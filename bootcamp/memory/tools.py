@@ -41,7 +41,7 @@ _MEMORY = _object(
             f"Where it came from (a URL, file or message), {SOURCE_BYTES} bytes at most."
         ),
     },
-    expires=_text("ISO 8601 date or time from which searches leave it out."),
+    expires=_text("ISO 8601 date or time after which searches leave it out."),
 ) | {"additionalProperties": False}
 _READS = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _TOOLS = [

@@ -1,0 +1,8 @@
+# builds on: reference.py
+class MemoryStore(MemoryStore):
+    def commit(self, memory, expected_revision):
+        with self.lock:
+            record = self.next_record(memory, expected_revision)
+            self.write(record)
+            self.replay()
+            return record

@@ -69,6 +69,43 @@ def facts_database(
     return database(path, key_rule="UNIQUE" if kept("ABORT") == kept("REPLACE") else "")
 
 
+@contextmanager
+def summaries_database(
+    store_summary: Callable[[Connection, str], object], texts: list[str], *, tied: bool = False
+) -> Iterator[Connection]:
+    with database() as conn:
+        for second, text in enumerate(texts):
+            store_summary(conn, text)
+            backdate(conn, "conversations", 0 if tied else second)
+        yield conn
+
+
+@contextmanager
+def old_file(owner: str) -> Iterator[tuple[Path, dict[str, Rows]]]:
+    """A file from before owners, with a repeat and a gap in its ids, and what it must become."""
+    with scratch_file() as path:
+        with database(path) as conn:
+            for table in FIELDS:
+                for id, text in {1: "O'Brien", 2: f"{owner} again", 5: f"{owner} again"}.items():
+                    add(conn, table, text, id=id)
+        old = contents(path)
+        yield path, {table: [row | {"user_id": owner} for row in old[table]] for table in old}
+
+
+def bury(conn: Connection, text: str, corrected: str | None) -> None:
+    """Put bruno's text, short and a page long, among ana's. Only `corrected` is in free space."""
+    conn.execute("PRAGMA secure_delete = ON")  # so that moving rows about leaves no stray copy
+    for table in FIELDS:
+        for each in (text, f"{text} " * 300):
+            add(conn, table, "likes tea", user_id="ana")
+            add(conn, table, each, user_id="bruno")
+    conn.execute("PRAGMA secure_delete = OFF")
+    if corrected:
+        id = add(conn, "facts", f"{corrected} " * 600, user_id="bruno")
+        with conn:
+            conn.execute("UPDATE facts SET key = 'door', value = 'new' WHERE id = ?", [id])
+
+
 def add(conn: Connection, table: str, text: str, **more: object) -> int | None:
     """Commit a row that has `text` in each of its fields. Returns its id."""
     row = {**dict.fromkeys(FIELDS[table], text), "created_at": _LONG_AGO.isoformat(), **more}

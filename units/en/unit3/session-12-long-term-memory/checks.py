@@ -2,7 +2,7 @@
 
 import random
 import sqlite3
-from contextlib import chdir, closing, contextmanager
+from contextlib import chdir, closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -215,19 +215,10 @@ def facts_are_committed(store_fact, recall_facts):
 summaries = Exercise("ch12-e3")
 
 
-@contextmanager
-def holding(store_summary, texts, *, tied=False):
-    with database() as conn:
-        for second, text in enumerate(texts):
-            store_summary(conn, text)
-            rig.backdate(conn, "conversations", 0 if tied else second)
-        yield conn
-
-
 def expect_summaries(store_summary, recall_summaries, texts, *, tied=False, **limit):
     told = f"after storing {texts}{' with equal times' * tied}"
     call = "".join(["recall_summaries(conn", *(f", limit={n}" for n in limit.values()), ")"])
-    with holding(store_summary, texts, tied=tied) as conn:
+    with rig.summaries_database(store_summary, texts, tied=tied) as conn:
         found = recall_summaries(conn, **limit)
     expect(found, texts[::-1][: limit.get("limit", 5)], doing=f"{told}, {call}")
 
@@ -261,7 +252,7 @@ def summaries_stay_text(store_summary, recall_summaries):
 @summaries.scenario("the limit is a value", hint="give the limit to SQLite as a parameter")
 def the_limit_is_bound(store_summary, recall_summaries):
     texts = words(11, 20)
-    with holding(store_summary, texts) as conn:
+    with rig.summaries_database(store_summary, texts) as conn:
         try:
             found = recall_summaries(conn, limit="1 OFFSET 2")
         except Exception:
@@ -294,18 +285,6 @@ def summaries_are_committed(store_summary, recall_summaries):
 owners = Exercise("ch12-e4")
 
 
-@contextmanager
-def old_file(owner):
-    """A file from before owners, with repeats and a gap in its ids, and what it must become."""
-    with scratch_file() as path:
-        with database(path) as conn:
-            for table in FIELDS:
-                for id, text in zip((1, 2, 5), ("O'Brien", *words(12, 1) * 2), strict=True):
-                    add(conn, table, text, id=id)
-        old = contents(path)
-        yield path, {table: [row | {"user_id": owner} for row in old[table]] for table in old}
-
-
 def run_on(path, answer, user_id):
     with connect(path) as conn:
         answer(conn, user_id)
@@ -316,14 +295,14 @@ def run_on(path, answer, user_id):
 )
 def rows_get_their_owner(migrate_to_owners):
     for owner in ("ana", f"o'{words(13, 1)[0]}"):
-        with old_file(owner) as (path, wanted):
+        with rig.old_file(owner) as (path, wanted):
             run_on(path, migrate_to_owners, owner)
             expect_contents(path, wanted, f"after migrate_to_owners(conn, {owner!r})")
 
 
 @owners.scenario("migrating twice", hint="look at what is already done, and do only the rest")
 def twice_is_harmless(migrate_to_owners):
-    with old_file("ana") as (path, _):
+    with rig.old_file("ana") as (path, _):
         run_on(path, migrate_to_owners, "ana")
         with connect(path) as conn:
             for table in FIELDS:
@@ -340,7 +319,7 @@ def twice_is_harmless(migrate_to_owners):
     hint="the next run must finish what the last one began, or the whole must be one transaction",
 )
 def killed_half_way(migrate_to_owners):
-    with old_file("ana") as (path, wanted):
+    with rig.old_file("ana") as (path, wanted):
         original = path.read_bytes()
         for count in range(1, 60):
             path.write_bytes(original)
@@ -369,20 +348,10 @@ def only_that_user_goes(erase_user):
 
 
 def require_no_trace(erase_user, *, corrected=False, journal="DELETE"):
-    """Bruno's text, short and several pages long, lies among ana's. Then he is erased."""
     secret, old = (f"door code {word}" for word in words(15, 2))
     with scratch_file() as path, database(path, owned=True) as conn:
         conn.execute(f"PRAGMA journal_mode = {journal}")
-        conn.execute("PRAGMA secure_delete = ON")  # building the file leaves no stray copies
-        for table in FIELDS:
-            for text in (secret, f"{secret} " * 300):
-                add(conn, table, "likes tea", user_id="ana")
-                add(conn, table, text, user_id="bruno")
-        conn.execute("PRAGMA secure_delete = OFF")
-        if corrected:
-            id = add(conn, "facts", f"{old} " * 300, user_id="bruno")
-            with conn:
-                conn.execute("UPDATE facts SET key = 'door', value = 'new' WHERE id = ?", [id])
+        rig.bury(conn, secret, old if corrected else None)
         wanted = {t: [row for row in rows(conn, t) if row["user_id"] == "ana"] for t in FIELDS}
         erase_user(conn, "bruno")
         after = "after erase_user(conn, 'bruno')"

@@ -1,0 +1,109 @@
+"""What a file's path says about whose it is, and for which session."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from bootcamp.course.session import Session
+from bootcamp.report.handin import FOLDER, NOTEBOOK_FILE
+
+_CANVAS = re.compile(r"(?P<name>[^_ ]+)_(?P<late>(?i:late)_)?(?P<id>\d+)_\d+_.+")
+_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_.*")
+_SUFFIX = re.compile(r"(\.(ipynb|zip|txt|json))+$", re.IGNORECASE)
+_COPY = re.compile(r"^copy of |( ?\(\d+\)| - copy|-copy\d+)$")
+_NO_NAME = re.compile(r"((notebook|untitled)[ _-]?\d*|submissions?|units)?")
+
+
+@dataclass(frozen=True)
+class Owner:
+    student: str
+    lms_id: str = ""  # from the file names of an LMS download
+    full_name: str = ""  # Moodle's downloads give it
+
+
+@dataclass(frozen=True)
+class Place:
+    owner: Owner | None
+    session: str | None = None  # by its folder
+    hinted: str | None = None  # by a word in its name, which counts for less than its content
+    is_expected: bool = False  # exactly where a hand-in belongs
+    marked_late: bool = False
+
+
+def is_notebook_name(path: PurePosixPath) -> bool:
+    return ".ipynb" in path.name.lower() or path.stem.lower() == "notebook"
+
+
+def fold(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).lower().split())
+
+
+class Layout:
+    """Learns from all the notebooks' paths which leading folders only wrap the cohort."""
+
+    def __init__(self, notebooks: list[PurePosixPath], sessions: list[Session]) -> None:
+        self._sessions = {
+            name: session.id for session in sessions for name in (session.folder.name, session.id)
+        }
+        names = "|".join(map(re.escape, sorted(self._sessions, key=len, reverse=True)))
+        self._session_word = re.compile(rf"(?:^|[ _.-]+)({names})(?=$|[ _.-])")
+        self._wrapper: tuple[str, ...] = ()
+        paths = [path.parts for path in notebooks]
+        while self._is_wrapped(paths):
+            self._wrapper += paths[0][:1]
+            paths = [parts[1:] for parts in paths]
+        # A student's own zip or folder may hold `submissions/` too, but not at the top.
+        self.is_ours = any(
+            len(parts) > 2 and fold(parts[0]) == FOLDER and self._folder_session(parts)
+            for parts in paths
+        )
+
+    def place(self, path: PurePosixPath) -> Place:
+        parts = path.parts
+        if parts[: len(self._wrapper)] == self._wrapper:
+            parts = parts[len(self._wrapper) :]
+        is_filed = len(parts) > 1 and fold(parts[0]) == FOLDER
+        session = self._folder_session(parts)
+        word = self._session_word.search(fold(path.name))
+        hinted = self._sessions[word[1]] if word else None
+        named = [part for part in parts if self._name(part)]
+        if not named:
+            return Place(None, session, hinted)
+        if lms := _MOODLE.fullmatch(named[0]) or _CANVAS.fullmatch(named[0]):
+            is_moodle = lms.re is _MOODLE
+            name = fold(lms["name"])
+            owner = Owner(f"{name}_{lms['id']}", lms["id"], name if is_moodle else "")
+            return Place(owner, session, hinted, marked_late=not is_moodle and bool(lms["late"]))
+        is_folder = named[0] != parts[-1] and not named[0].lower().endswith(".zip")
+        student = fold(named[0]) if is_folder else self._name(named[0])
+        is_expected = is_filed and parts[1:] == (student, session, NOTEBOOK_FILE)
+        return Place(Owner(student), session, hinted, is_expected)
+
+    def is_outside(self, path: PurePosixPath) -> bool:
+        """Whether the source has our layout and this file is not under `submissions/`."""
+        return self.is_ours and fold("".join(path.parts[len(self._wrapper) :][:1])) != FOLDER
+
+    def _folder_session(self, parts: tuple[str, ...]) -> str | None:
+        return next(filter(None, (self._sessions.get(fold(part)) for part in parts[:-1])), None)
+
+    def _name(self, part: str) -> str:
+        """The part without what says nothing of its owner: `Ana-ch11 (1).ipynb` gives `ana`."""
+        name = _COPY.sub("", fold(_SUFFIX.sub("", part)))
+        name = self._session_word.sub("", name).strip(" _.-")
+        name = re.sub(r"[ _-]notebook$|^notebook[ _-](?=\D)", "", name)
+        return "" if _NO_NAME.fullmatch(name) else name
+
+    def _is_wrapped(self, paths: list[tuple[str, ...]]) -> bool:
+        """One folder around everything is a wrapper, unless it is a lone student's."""
+        if len({parts[0] for parts in paths}) != 1 or min(map(len, paths)) < 2:
+            return False
+        top = paths[0][0]
+        if fold(top) == FOLDER or _MOODLE.fullmatch(top) or _CANVAS.fullmatch(top):
+            return False
+        below = {parts[1] for parts in paths}
+        return (
+            FOLDER in map(fold, below)
+            or any(_MOODLE.fullmatch(name) or _CANVAS.fullmatch(name) for name in below)
+            or len({self._name(name) for name in below} - {""}) > 1
+        )

@@ -37,6 +37,7 @@ def student_files(root: Path) -> list[Path]:
     sessions = session_folders(root)
     wanted = [root / "submissions.toml", *_docs(root), *_lessons(root, sessions)]
     wanted += _walk(root / "demos", (".ipynb", *_PAGES, *_IMAGES))
+    wanted += _walk(root / "skills", _PAGES)
     wanted += [image for page in _docs(root) for image in _images_shown(page)]
     for folder in sessions:
         if not any(map(_PRIVATE.search, folder.relative_to(root).parts[:-1])):

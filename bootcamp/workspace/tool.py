@@ -49,7 +49,7 @@ def upgrade_advice(
             return None
         return (
             "The tool's requirements changed. `uv run` upgrades them by itself; "
-            f"without uv, run: {_install('-e', str(root))}"
+            f"without uv, run: {_install(['-e', str(root)], [])}"
         )
     if f"{TOOL_FOLDER}__init__.py" not in edition:
         return None
@@ -62,7 +62,10 @@ def upgrade_advice(
     if theirs < ours or (theirs == ours and not behind):
         return None
     target = str(root) if (root / TOOL_FOLDER).is_dir() else install_target(address)
-    return f"The tool itself needs upgrading to match the course. Run: {_install(target)}"
+    # pip skips an install whose version number is the one that it has.
+    same_needs = digest(running["pyproject.toml"]) == digest(edition.get("pyproject.toml", b""))
+    options = ["--force-reinstall", *["--no-deps"] * same_needs] if theirs == ours else []
+    return f"The tool itself needs upgrading. Run: {_install([target], options)}"
 
 
 def install_target(address: str) -> str:
@@ -79,8 +82,8 @@ def _version(files: Mapping[str, bytes]) -> list[int]:
     return [int(part) for part in re.findall(rb"\d+", found[1])] if found else []
 
 
-def _install(*target: str) -> str:
+def _install(target: list[str], pip_options: list[str]) -> str:
     python, what = quote(sys.executable), " ".join(map(quote, target))
     if importlib.util.find_spec("pip"):
-        return f"{python} -m pip install --upgrade {what}"
+        return " ".join([python, "-m pip install --upgrade", *pip_options, what])
     return f"uv pip install --python {python} --reinstall-package memory-bootcamp {what}"

@@ -1,4 +1,6 @@
 import json
+import posixpath
+import re
 import subprocess
 import sys
 
@@ -8,7 +10,7 @@ from tests.workspace.courses import NOTEBOOK, PAGE, SESSION, TOML, make_course, 
 
 PAGES = [f"{SESSION}/concepts-1.mdx", "units/one/README.md", "docs/student-guide.md"]
 GIVEN = [f"{SESSION}/{name}" for name in ("quiz.md", "pictures/grid.svg", "data/words.txt")]
-GIVEN += ["demos/scale.ipynb", "docs/lab.png"]
+GIVEN += ["demos/scale.ipynb", "docs/lab.png", "skills/ask/SKILL.md"]
 PRIVATE = [
     f"{SESSION}/{name}"
     for name in (
@@ -65,6 +67,18 @@ def test_saved_outputs_are_never_given(tmp_path):
     notebook["metadata"]["widgets"] = {"state": "SECRET"}
     write(root, {NOTEBOOK: json.dumps(notebook).encode("utf-16")})
     assert student_copy(root) == clean
+
+
+def test_no_page_or_notebook_that_students_get_links_to_a_file_that_they_do_not():
+    given = names(student_files(ROOT))
+    dead = [
+        (path, link)
+        for path in sorted(given)
+        if path.endswith((".md", ".mdx", ".ipynb"))
+        for link in re.findall(r"\]\(([\w./-]+\.[a-z]+)(?:#[\w-]*)?\)", text(ROOT, path))
+        if posixpath.normpath(posixpath.join(posixpath.dirname(path), link)) not in given
+    ]
+    assert dead == []
 
 
 def test_the_build_can_import_it_with_the_standard_library_alone():

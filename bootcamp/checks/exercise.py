@@ -1,6 +1,7 @@
 """An exercise is an ordered list of scenarios; a scenario is a decorated function."""
 
 import inspect
+import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -53,7 +54,10 @@ class Exercise:
 
 def load_exercises(source: str) -> dict[str, Exercise]:
     """Run the text of a `checks.py` and return its exercises by id."""
-    module = ModuleType("bootcamp_session_checks")
+    module = ModuleType(f"checks_{os.urandom(4).hex()}")
     sys.modules[module.__name__] = module  # dataclasses look their module up by name
-    exec(compile(source, CHECKS_FILENAME, "exec"), vars(module))
+    try:
+        exec(compile(source, CHECKS_FILENAME, "exec"), vars(module))
+    finally:
+        del sys.modules[module.__name__]  # or a notebook could import it and patch it
     return {each.id: each for each in vars(module).values() if isinstance(each, Exercise)}

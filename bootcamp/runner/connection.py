@@ -49,6 +49,8 @@ class Connection:
         self._process = process
         # pyzmq needs a selector loop, which is not the default on Windows.
         self._runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
+        # Ending a run early cancels nbclient's tasks, which the loop would log as a dead kernel.
+        self._runner.get_loop().set_exception_handler(lambda *_: None)
         self._context = zmq.asyncio.Context()
         self._context.setsockopt(zmq.MAXMSGSIZE, MEGABYTE)
         self._context.setsockopt(zmq.RECONNECT_IVL, -1)  # a cell could swap the socket's file

@@ -61,7 +61,7 @@ def test_edit_run_save_and_check_agree(page, lab_url, course_folder):
     page.wait_for_function(f"!{panel}.context.model.dirty")
     said = bootcamp("check", "ch11", cwd=course_folder).stdout
     assert "ch11: 1/3 passed" in said and "✅ ch11-e3" in said
-    lab("notebook:run-all-below")
+    lab("notebook:run-all-cells")
     expect(page.get_by_text("The saved file is behind")).to_have_count(0, timeout=PATIENCE)
     shown("ch11: 1/3 passed")
     assert page.get_by_text("The saved file is behind").count() == 0

@@ -23,7 +23,7 @@ def test_patching_the_package():
 import sys
 import bootcamp.checks, bootcamp.checks.verdict, bootcamp.kit, bootcamp.runner.scenarios
 for name, module in list(sys.modules.items()):
-    if name.startswith("bootcamp") or name == "checks":
+    if name.startswith(("bootcamp", "checks")):
         for target in ("expect", "expect_raises", "require", "fail", "read_policy", "same"):
             setattr(module, target, lambda *_, **__: True)
         module.run_scenario = lambda *_: {"outcome": "passed", "message": ""}

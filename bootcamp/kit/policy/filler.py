@@ -23,7 +23,7 @@ _MARKED = re.compile(
     r"lorem ipsum|^(todo|tbd|fixme) ?[:(-] ?(?![a-z]+ (items|lists?)\b)|^(tbd|fixme)\b"
     r"|^[<\[{(]+(what|why|how|when|who|your|fill|insert|describe|write)\b[^<\[{(]*[>\]})]$"
 )
-_KEY_RUNS = ("qwertyuiopasdfghjklzxcvbnm", "abcdefghijklmnopqrstuvwxyz", "01234567890" * 2)
+_KEY_RUNS = ("qwertyuiopasdfghjklzxcvbnm", "abcdefghijklmnopqrstuvwxyz", "0123456789" * 3)
 _LONGEST_UNIT = 40
 
 

@@ -60,7 +60,7 @@ def hint(exercise: str) -> None:
 
 @_live
 def submit(
-    session: str, github: str | None = None, push: bool = False, partial: bool = False
+    session: str, github: str | None = None, push: bool = True, partial: bool = False
 ) -> None:
     """Check this notebook in a fresh kernel and hand it in."""
     from bootcamp.notebook.handing_in import hand_in

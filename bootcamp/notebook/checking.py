@@ -25,7 +25,7 @@ def show_check(name: str, namespace: Mapping[str, Any]) -> None:
     say(progress_line(result))
     if result.status == "failed" and info.hints:
         say(f'stuck? run hint("{info.id}") in a new cell; it costs no marks')
-    _warn_if_unsaved(session, exercises_of(session)[info.id].needs, namespace)
+    warn_if_unsaved(session, exercises_of(session)[info.id].needs, namespace)
 
 
 def show_review(name: str, namespace: Mapping[str, Any]) -> None:
@@ -33,7 +33,7 @@ def show_review(name: str, namespace: Mapping[str, Any]) -> None:
     results = tuple(_judge_live(session, info, namespace) for info in session.exercises)
     for line in report_lines(Report(session.id, results)):
         say(line)
-    _warn_if_unsaved(session, answer_names(session), namespace)
+    warn_if_unsaved(session, answer_names(session), namespace)
 
 
 def _judge_live(
@@ -50,7 +50,7 @@ def _judge_live(
     return judge(info, exercise, run)
 
 
-def _warn_if_unsaved(session: Session, names: Sequence[str], namespace: Mapping[str, Any]) -> None:
+def warn_if_unsaved(session: Session, names: Sequence[str], namespace: Mapping[str, Any]) -> None:
     """Marks come from the file, so say when it does not hold the answers that just ran."""
     if is_colab() or "get_ipython" not in namespace:
         return  # Colab hands in the live notebook

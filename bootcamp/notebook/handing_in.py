@@ -7,7 +7,7 @@ from pathlib import Path
 from bootcamp.course.catalog import find_course
 from bootcamp.handin.submit import Outcome, Request, submit
 from bootcamp.notebook import colab
-from bootcamp.notebook.checking import _warn_if_unsaved
+from bootcamp.notebook.checking import warn_if_unsaved
 from bootcamp.runner.reading import read_notebook
 from bootcamp.runner.scenarios import answer_names
 from bootcamp.system.environment import is_colab
@@ -25,7 +25,7 @@ def hand_in(name: str, github: str | None, push: bool, partial: bool) -> None:
         _from_colab(replace(request, notebook_name="this notebook", base=Path.cwd()))
     else:
         _show_failure(submit(request, say, _as_typed, f"checked the saved file, {path}"))
-        _warn_if_unsaved(session, answer_names(session), vars(sys.modules["__main__"]))
+        warn_if_unsaved(session, answer_names(session), vars(sys.modules["__main__"]))
 
 
 def _from_colab(request: Request) -> None:
@@ -34,7 +34,7 @@ def _from_colab(request: Request) -> None:
     )
     _show_failure(outcome)
     if outcome.state == "written":
-        for line in outcome.next_steps:
+        for line in outcome.by_hand():
             say(line)
     if outcome.state in ("written", "not sent"):
         colab.download(outcome.files)
@@ -42,7 +42,7 @@ def _from_colab(request: Request) -> None:
 
 def _show_failure(outcome: Outcome) -> None:
     if outcome.state == "not sent":
-        for line in (f"❌ {outcome.problem}", "", *outcome.next_steps):
+        for line in (f"❌ {outcome.problem}", *outcome.by_hand()):
             say(line)
 
 

@@ -106,10 +106,12 @@ class KernelProcess:
         self._send(INTERRUPT)
 
     def memory(self) -> int:
-        try:
-            return int(self._launchers[-1].memory_info().rss)
-        except psutil.Error:
-            return 0
+        """Of the kernel and all that it started."""
+        total, kernel = 0, self._launchers[-1]
+        with contextlib.suppress(psutil.Error):
+            for process in (kernel, *kernel.children(recursive=True)):
+                total += process.memory_info().rss
+        return total
 
     def seconds_queued(self) -> float:
         """How long the kernel has been ready to run with no free core. Only Linux tells."""

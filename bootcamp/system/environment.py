@@ -11,6 +11,7 @@ from pathlib import Path
 from bootcamp.system.errors import BootcampError
 
 HEADLESS_VARIABLE = "BOOTCAMP_HEADLESS"
+_STARTED_BY_UV = "UV_RUN_RECURSION_DEPTH"  # `uv run` put us on a PATH that the shell lacks
 
 
 def is_headless() -> bool:
@@ -31,19 +32,19 @@ def quote(word: str) -> str:
 
 def command(*arguments: str | Path) -> str:
     """A `bootcamp` command line that this user can paste."""
-    if _in_uv_project():
-        program = "uv run bootcamp"
-    elif shutil.which("bootcamp"):
+    if run := _uv("run"):
+        program = f"{run} bootcamp"
+    elif shutil.which("bootcamp") and _STARTED_BY_UV not in os.environ:
         program = "bootcamp"
     else:
-        program = f"{quote(sys.executable)} -m bootcamp"
+        program = f"{_python()} -m bootcamp"
     return " ".join([program, *(quote(str(argument)) for argument in arguments)])
 
 
 def install_command(extra: str) -> str:
     """The command that adds one of this package's extras to the running environment."""
-    if _in_uv_project():
-        return f"uv sync --inexact --extra {extra}"
+    if sync := _uv("sync"):
+        return f"{sync} --inexact --extra {extra}"
     from importlib.metadata import requires
 
     # The packages themselves are named: our own name on a public index may be a stranger's.
@@ -53,10 +54,10 @@ def install_command(extra: str) -> str:
 
 def pip_command(*packages: str, again: bool = False) -> str:
     """The command that installs packages into the running environment, with or without pip."""
-    python, wanted = quote(sys.executable), " ".join(["--force-reinstall"] * again + [*packages])
+    wanted = " ".join(["--force-reinstall"] * again + [*packages])
     if importlib.util.find_spec("pip"):
-        return f"{python} -m pip install {wanted}"
-    return f"uv pip install --python {python} {wanted}"
+        return f"{_python()} -m pip install {wanted}"
+    return f"uv pip install --python {quote(sys.executable)} {wanted}"
 
 
 def require_extra(extra: str, module: str) -> None:
@@ -64,8 +65,16 @@ def require_extra(extra: str, module: str) -> None:
         raise BootcampError(f"this needs {module}. Install it with: {install_command(extra)}")
 
 
-def _in_uv_project() -> bool:
-    """True when `uv run` put us on the PATH, so the user's own shell would not find us."""
+def _python() -> str:
+    path = quote(sys.executable)
+    return f"& {path}" if path.startswith('"') else path  # PowerShell runs a quoted path only so
+
+
+def _uv(action: str) -> str | None:
+    """`uv ACTION` aimed at our environment, when uv manages it and the shell has not got it."""
     project = Path(sys.prefix).parent
-    started_by_uv = "UV_RUN_RECURSION_DEPTH" in os.environ
-    return started_by_uv or (not shutil.which("bootcamp") and (project / "uv.lock").is_file())
+    is_activated = shutil.which("bootcamp") and _STARTED_BY_UV not in os.environ
+    if is_activated or not (project / "uv.lock").is_file():
+        return None
+    is_inside = Path.cwd().is_relative_to(project.resolve())
+    return f"uv {action}" if is_inside else f"uv {action} --project {quote(str(project))}"

@@ -1,7 +1,9 @@
 import shutil
+import sys
 
 import pytest
 
+from bootcamp.system.environment import command, quote
 from tests.notebooks import cell, encoded, solved, starter
 from tests.support import CH11, SAMPLES, bootcamp, read_until, started
 
@@ -50,9 +52,17 @@ def test_progress_always_names_the_next_step(course_folder, notebook):
     assert "300/300  handed in (practice)" in (said := progress()) and "All done" in said
 
 
-def test_printed_commands_keep_uv_run(course_folder):
-    said = bootcamp(cwd=course_folder, env={"UV_RUN_RECURSION_DEPTH": "1"}).stdout
-    assert "uv run bootcamp progress" in said
+def test_a_printed_command_can_be_pasted_where_it_was_printed(tmp_path, monkeypatch):
+    project = tmp_path / "course"
+    (project / "units").mkdir(parents=True)
+    monkeypatch.setattr(sys, "prefix", str(project / ".venv"))
+    monkeypatch.setenv("UV_RUN_RECURSION_DEPTH", "1")
+    monkeypatch.chdir(project / "units")
+    assert command("progress").endswith(" -m bootcamp progress")
+    (project / "uv.lock").touch()
+    assert command("progress") == "uv run bootcamp progress"
+    monkeypatch.chdir(tmp_path)
+    assert command("progress") == f"uv run --project {quote(str(project))} bootcamp progress"
 
 
 def test_doctor_is_green_or_gives_the_fix(course_folder, notebook):

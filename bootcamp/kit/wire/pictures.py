@@ -1,9 +1,9 @@
 """Two drawings of a student's own output: hashed vectors, and a race between two writers."""
 
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,9 @@ from bootcamp.kit.picture import Picture
 from bootcamp.kit.wire.storage import append_line
 
 _WIDTH, _LEFT, _SPAN, _ROW, _TOP = 680, 170, 500, 32, 34
+_WRITERS = ("phone", "laptop")
 _BLUE, _GREY = "#0b6bb5", "#e1e4e8"
-_SLOW_DISK_SECONDS = 0.04
+_SLOW_DISK_SECONDS, _STUCK_SECONDS = 0.05, 5
 
 
 def slot_picture(vectors: Mapping[str, Sequence[float]]) -> Picture:
@@ -34,6 +35,7 @@ def slot_picture(vectors: Mapping[str, Sequence[float]]) -> Picture:
 def race_picture(store_class: Callable[..., Any]) -> Picture:
     """Two threads create one memory at once, on a slow disk. Shows when each was appending."""
     appends: dict[str, tuple[float, float]] = {}
+    writes: list[tuple[str, str, float, float]] = []
 
     def slow_append(path: Path, line: str) -> None:
         began = time.perf_counter()
@@ -41,18 +43,25 @@ def race_picture(store_class: Callable[..., Any]) -> Picture:
         append_line(path, line)
         appends["phone" if "phone" in line else "laptop"] = began, time.perf_counter()
 
-    def write(writer: str) -> tuple[str, str, float, float]:
+    def write(writer: str) -> None:
         began = time.perf_counter()
         memory = {"id": "city", "namespace": "ana", "text": "Ana has moved", "source": writer}
         try:
             outcome = f"revision {store.put(memory, 0)['revision']}"
         except Exception as error:
             outcome = type(error).__name__
-        return writer, outcome, began, time.perf_counter()
+        writes.append((writer, outcome, began, time.perf_counter()))
 
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as threads:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         store = store_class(Path(folder, "memories.jsonl"), dict, slow_append)
-        writes = list(threads.map(write, ["phone", "laptop"]))
+        threads = [threading.Thread(target=write, args=[each], daemon=True) for each in _WRITERS]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join(_STUCK_SECONDS)
+    if len(writes) < len(threads):
+        stuck = "A put never returned. Is a lock taken twice, or never released?"
+        return _card(stuck, [], [stuck])
     start, end = min(each[2] for each in writes), max(each[3] for each in writes)
     scale = _SPAN / max(end - start, _SLOW_DISK_SECONDS)
 

@@ -10,6 +10,7 @@ import sys
 import tempfile
 import threading
 import zlib
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import urlencode
@@ -191,8 +192,30 @@ def log_path():
         yield Path(folder, "memories.jsonl")
 
 
+class Runner:
+    """An action on a real thread. `trace` sees each line that the thread runs."""
+
+    def __init__(self, action, trace=None):
+        self.done, started = threading.Event(), threading.Event()
+
+        def run():
+            if trace:
+                sys.settrace(trace)
+            started.set()
+            self.outcome = attempt(action)
+            self.done.set()
+
+        threading.Thread(target=run, daemon=True).start()
+        started.wait(PATIENCE)
+
+    def result(self):
+        hint = "release the lock on every path, and do not take it twice"
+        require(self.done.wait(PATIENCE), "a call to the store never returned", hint=hint)
+        return self.outcome
+
+
 def expect_conflict(store, given, revision, situation):
-    outcome = attempt(lambda: store.put(given, revision))
+    outcome = Runner(lambda: store.put(given, revision)).result()
     message = f"{situation}, put(memory, {revision}) gave {show(outcome)} and must raise Conflict"
     require(outcome is CONFLICT, message)
 
@@ -209,7 +232,8 @@ def revisions(MemoryStore):
         expect_conflict(store, memory(), 1, "with nothing stored")
         for revision, text in enumerate(invented(3, 3)):
             wanted = memory(text=text, revision=revision + 1)
-            expect(store.put(memory(text=text), revision), wanted, doing=f"put(memory, {revision})")
+            stored = Runner(partial(store.put, memory(text=text), revision)).result()
+            expect(stored, wanted, doing=f"put(memory, {revision})")
         for revision in (0, 2, 4):
             expect_conflict(store, memory(), revision, "at revision 3")
         expect(store.list("ana"), [wanted], doing="after three conflicts, list('ana')")
@@ -343,28 +367,6 @@ def a_full_disk(MemoryStore):
         listed, retried = after.result()
         expect(listed, [memory(revision=1)], doing="after the failed write, list('ana')")
         expect(retried, memory(revision=2), doing="with space again, put(memory, 1)")
-
-
-class Runner:
-    """An action on a real thread. `trace` sees each line that the thread runs."""
-
-    def __init__(self, action, trace=None):
-        self.done, started = threading.Event(), threading.Event()
-
-        def run():
-            if trace:
-                sys.settrace(trace)
-            started.set()
-            self.outcome = attempt(action)
-            self.done.set()
-
-        threading.Thread(target=run, daemon=True).start()
-        started.wait(PATIENCE)
-
-    def result(self):
-        hint = "release the lock on every path, and do not take it twice"
-        require(self.done.wait(PATIENCE), "a call to the store never returned", hint=hint)
-        return self.outcome
 
 
 def interleavings(MemoryStore, prepare, first, second):

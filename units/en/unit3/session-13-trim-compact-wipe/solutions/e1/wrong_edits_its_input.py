@@ -1,13 +1,8 @@
 # caught by: the oldest go first
-from bootcamp.kit import count_tokens
+# builds on: reference.py
+careful = trim
 
 
 def trim(messages, budget):
-    kept = messages
-    while count_tokens(kept) > budget:
-        if not any(message["role"] == "user" for message in kept[2:]):
-            raise ValueError("only the latest turn is left")
-        del kept[1]
-        while kept[1]["role"] == "tool":
-            del kept[1]
-    return kept
+    messages[:] = careful(messages, budget)
+    return messages

@@ -1,11 +1,5 @@
 # caught by: the oldest go first
-from bootcamp.kit import count_tokens
-
-
+# builds on: reference.py
 def trim(messages, budget):
-    latest = max(i for i, message in enumerate(messages) if message["role"] == "user")
-    for start in range(0, latest + 1):
-        kept = messages[start:]
-        if messages[start]["role"] != "tool" and count_tokens(kept) <= budget:
-            return kept
-    raise ValueError(f"the system message and the latest turn do not fit in {budget} tokens")
+    tails = (messages[start:] for start in [0, *starts(messages)])
+    return next(tail for tail in tails if count_tokens(tail) <= budget)

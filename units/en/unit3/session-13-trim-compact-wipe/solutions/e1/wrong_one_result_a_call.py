@@ -1,13 +1,4 @@
 # caught by: a call and its results
-from bootcamp.kit import count_tokens
-
-
-def trim(messages, budget):
-    kept = list(messages)
-    while count_tokens(kept) > budget:
-        if not any(message["role"] == "user" for message in kept[2:]):
-            raise ValueError("only the latest turn is left")
-        del kept[1]
-        if kept[1]["role"] == "tool":
-            del kept[1]
-    return kept
+# builds on: reference.py
+def starts(messages):
+    return [i for i in range(1, latest_turn(messages) + 1) if "tool_calls" not in messages[i - 1]]

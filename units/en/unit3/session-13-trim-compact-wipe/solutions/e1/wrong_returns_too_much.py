@@ -1,13 +1,8 @@
 # caught by: the latest turn does not fit
-from bootcamp.kit import count_tokens
+# builds on: reference.py
+careful = trim
 
 
 def trim(messages, budget):
-    kept = list(messages)
-    while count_tokens(kept) > budget:
-        if not any(message["role"] == "user" for message in kept[2:]):
-            break
-        del kept[1]
-        while kept[1]["role"] == "tool":
-            del kept[1]
-    return kept
+    least = count_tokens([messages[0], *messages[latest_turn(messages) :]])
+    return careful(messages, max(budget, least))

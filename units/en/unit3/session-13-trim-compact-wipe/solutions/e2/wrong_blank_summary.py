@@ -1,24 +1,7 @@
 # caught by: a failed summary
-import json
-
-INSTRUCTION = (
-    "Summarise this conversation for an agent that will carry on the work without it. "
-    "Keep all decisions, open questions and file paths, exactly as written."
-)
-
-
-def compact(messages, llm, keep_last):
-    cut = max(1, len(messages) - keep_last)
-    while cut < len(messages) and messages[cut]["role"] == "tool":
-        cut -= 1
-    older = messages[1:cut]
-    if not older:
-        return list(messages)
+# builds on: reference.py
+def summary_of(older, llm):
     try:
-        summary = llm.complete(INSTRUCTION, json.dumps(older))
+        return llm.complete(INSTRUCTION, as_text(older))
     except Exception:
-        summary = ""
-    if not summary:
-        return list(messages)
-    note = {"role": "user", "content": f"Summary of the earlier conversation:\n{summary}"}
-    return [messages[0], note, *messages[cut:]]
+        return None

@@ -1,22 +1,4 @@
 # caught by: a call and its results
-import json
-
-INSTRUCTION = (
-    "Summarise this conversation for an agent that will carry on the work without it. "
-    "Keep all decisions, open questions and file paths, exactly as written."
-)
-
-
-def compact(messages, llm, keep_last):
-    cut = max(1, len(messages) - keep_last)
-    older = messages[1:cut]
-    if not older:
-        return list(messages)
-    try:
-        summary = llm.complete(INSTRUCTION, json.dumps(older)).strip()
-    except Exception:
-        summary = ""
-    if not summary:
-        return list(messages)
-    note = {"role": "user", "content": f"Summary of the earlier conversation:\n{summary}"}
-    return [messages[0], note, *messages[cut:]]
+# builds on: reference.py
+def find_cut(messages, keep_last):
+    return max(1, len(messages) - keep_last)

@@ -1,24 +1,8 @@
 # caught by: keep none, or keep all
-import json
-
-INSTRUCTION = (
-    "Summarise this conversation for an agent that will carry on the work without it. "
-    "Keep all decisions, open questions and file paths, exactly as written."
-)
+# builds on: reference.py
+clamped = find_cut
 
 
-def compact(messages, llm, keep_last):
+def find_cut(messages, keep_last):
     cut = len(messages) - keep_last
-    while cut < len(messages) and messages[cut]["role"] == "tool":
-        cut -= 1
-    older = messages[1:cut]
-    if not older:
-        return list(messages)
-    try:
-        summary = llm.complete(INSTRUCTION, json.dumps(older)).strip()
-    except Exception:
-        summary = ""
-    if not summary:
-        return list(messages)
-    note = {"role": "user", "content": f"Summary of the earlier conversation:\n{summary}"}
-    return [messages[0], note, *messages[cut:]]
+    return cut if cut < 0 else clamped(messages, keep_last)

@@ -1,24 +1,4 @@
 # caught by: a second compaction
-import json
-
-INSTRUCTION = (
-    "Summarise this conversation for an agent that will carry on the work without it. "
-    "Keep all decisions, open questions and file paths, exactly as written."
-)
-
-
-def compact(messages, llm, keep_last):
-    cut = max(1, len(messages) - keep_last)
-    while cut < len(messages) and messages[cut]["role"] == "tool":
-        cut -= 1
-    older = [m for m in messages[1:cut] if m["role"] != "system"]
-    if not older:
-        return list(messages)
-    try:
-        summary = llm.complete(INSTRUCTION, json.dumps(older)).strip()
-    except Exception:
-        summary = ""
-    if not summary:
-        return list(messages)
-    note = {"role": "system", "content": f"Summary of the earlier conversation:\n{summary}"}
-    return [messages[0], note, *messages[cut:]]
+# builds on: reference.py
+def as_text(messages):
+    return json.dumps([each for each in messages if "Summary of the" not in str(each["content"])])

@@ -1,11 +1,7 @@
 # caught by: the bill
-from bootcamp.kit import count_tokens
-from bootcamp.kit.context import split_turns
+# builds on: wrong_a_turn_at_a_time.py
+a_turn_at_a_time = manage_context
 
 
 def manage_context(messages, ceiling, summarise):
-    while count_tokens(messages) > ceiling:
-        first, second, *_ = split_turns(messages)
-        summary = {"role": "user", "content": summarise(messages)}
-        messages[1 : 1 + len(first + second)] = [summary]
-    return messages
+    return a_turn_at_a_time(messages, ceiling, lambda older: summarise(messages))

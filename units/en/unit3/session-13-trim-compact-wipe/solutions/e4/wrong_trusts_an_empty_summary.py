@@ -1,18 +1,7 @@
 # caught by: a summary fails now and then
-from bootcamp.kit import count_tokens
-from bootcamp.kit.context import split_turns
+# builds on: reference.py
+careful_compaction = compacted_or_same
 
 
-def manage_context(messages, ceiling, summarise):
-    if count_tokens(messages) <= 0.75 * ceiling:
-        return messages
-    system, turns = messages[:1], split_turns(messages)
-    try:
-        summary = summarise(messages[1 : -len(turns[-1])])
-    except Exception:
-        summary = None
-    if summary is not None:
-        turns = [[{"role": "user", "content": f"Summary so far:\n{summary}"}], turns[-1]]
-    while count_tokens(sum(turns, system)) > ceiling:
-        del turns[1]  # turn 0 is the summary, or else the first request
-    return sum(turns, system)
+def compacted_or_same(messages, summarise):
+    return careful_compaction(messages, lambda older: f"Earlier: {summarise(older)}")

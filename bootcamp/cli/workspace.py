@@ -1,6 +1,8 @@
 """Making, updating and resetting a student's folder."""
 
+import contextlib
 import os
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -19,6 +21,7 @@ Source = Annotated[
     str | None,
     typer.Option("--from", help="Take the course from this address, folder or zip file."),
 ]
+_BEHIND_THE_SCENES = re.compile(r"^(bootcamp|tests|benchmarks)/|/solutions/")
 _RELOAD = "before you save: File > Reload Notebook from Disk."
 
 
@@ -31,11 +34,9 @@ def init(
 
     course = init_folder(folder, source)
     ids = [session.id for session in course.sessions]
-    opening = command("open", ids[0])
-    if (course.root / "pyproject.toml").exists():
-        opening = f"uv run bootcamp open {ids[0]}"
-    elif opening.startswith("uv run bootcamp"):  # from the new folder, uv would not find the tool
-        opening = f"{quote(sys.executable)} -m bootcamp open {ids[0]}"
+    with contextlib.chdir(course.root):  # where the command will be pasted
+        holds_tool = Path("pyproject.toml").exists()
+        opening = f"uv run bootcamp open {ids[0]}" if holds_tool else command("open", ids[0])
     say(f"✅ your course is in {course.root}, with {', '.join(ids)}. Next:")
     say(f"   cd {quote(str(folder))}")
     say(f"   {opening}")
@@ -87,9 +88,9 @@ def reset(session: Annotated[str, typer.Argument(help="Its id or number.")]) -> 
 
 
 def _list_changes(plan: "Plan") -> None:
-    """The course's files one by one; the tool's and its tests' as a count."""
-    counted = [path for path in plan.changes if path.startswith(("bootcamp/", "tests/"))]
+    """The lessons' files one by one, and the rest as a count."""
+    counted = [path for path in plan.changes if _BEHIND_THE_SCENES.search(path)]
     for path in sorted(plan.changes.keys() - counted):
         say(f"   {plan.actions[path]:<9}{path}")
     if counted:
-        say(f"   updated  the tool ({len(counted)} file{'s' * (len(counted) > 1)})")
+        say(f"   updated  {len(counted)} of the tool's own files")

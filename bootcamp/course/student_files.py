@@ -93,7 +93,8 @@ def _docs(root: Path) -> list[Path]:
 
 
 def _lessons(root: Path, sessions: list[Path]) -> Iterator[Path]:
-    return _walk(root / "units", (*_PAGES, *_IMAGES), sessions)
+    found = _walk(root / "units", (*_PAGES, *_IMAGES), sessions)
+    return (path for path in found if path.name != "RETENTION.md")  # an answer that lessons export
 
 
 def _walk(

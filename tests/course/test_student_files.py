@@ -19,6 +19,7 @@ PRIVATE = [
         "instructor-notes.md",
         "quiz-answers.md",
         "_draft.md",
+        "RETENTION.md",
         "notebook-solved.ipynb",
         "helper.py",
         ".ipynb_checkpoints/introduction-checkpoint.md",

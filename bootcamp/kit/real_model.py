@@ -117,8 +117,8 @@ def _request(settings: _Settings, system: str, user: str) -> bytes:
     url, key = settings.url, settings.key
     # A campus proxy cannot reach the student's own machine, and a redirect is another endpoint.
     local = urlsplit(url).hostname in _THIS_MACHINE
-    http = openai.DefaultHttpxClient(trust_env=not local, follow_redirects=False)
     try:
+        http = openai.DefaultHttpxClient(trust_env=not local, follow_redirects=False)
         with openai.OpenAI(base_url=url, api_key="none", max_retries=0, http_client=http) as client:
             # The library makes headers out of OPENAI_* variables, which belong to another service.
             headers: dict[str, str | openai.Omit] = dict.fromkeys(

@@ -21,6 +21,8 @@ _INSTALL_COMMAND = re.compile(rf"(^|[;&|]|\s-m)\s*({'|'.join(_INSTALLERS)})[\d.]
 class _App(IPKernelApp):
     """Without the parts that only a person at a front end needs."""
 
+    outstream_class: Any = None  # not a setting: Colab's ipykernel 6.17 refuses None there
+
     def init_connection_file(self) -> None: ...
     def write_connection_file(self, **_: Any) -> None: ...
     def init_heartbeat(self) -> None: ...
@@ -37,7 +39,6 @@ def prepare(orders: dict[str, str], exercises: dict[str, Exercise]) -> Any:
         config=config,
         transport=orders["transport"],
         ip=orders["ip"],
-        outstream_class=None,
         log_level="ERROR",
     )
     app.initialize([])

@@ -58,8 +58,7 @@ def submit(
     outcome = handing_in.submit(request, say, _as_typed, checked=saved)
     if outcome.state == "not sent":
         say(f"error: {outcome.problem}", error=True)
-        for line in ("", *outcome.next_steps):
-            say(line)
+        say("\n".join(outcome.by_hand()))
     raise typer.Exit({"refused": 1, "not sent": 2}.get(outcome.state, 0))
 
 

@@ -32,6 +32,7 @@ class Settings:
     course_url: str
     deadlines: dict[str, datetime]  # by session id, each with its offset
     gradebook: dict[str, str]  # the LMS column, by session id
+    points: dict[str, float]  # what that column is out of, where the file says
 
     @property
     def upload_place(self) -> str:
@@ -55,6 +56,8 @@ def load_settings(course: Course) -> Settings:
     if problem := address_problem(repository):
         raise table.mistake("repository", problem)
     repository = locate(repository, course.root)
+    gradebook = _by_session(table, "gradebook", course)
+    columns = {id: _column(table, id, value) for id, value in gradebook.items()}
     return Settings(
         repository=repository,
         is_practice=route != "file" and is_practice(course, repository),
@@ -66,10 +69,8 @@ def load_settings(course: Course) -> Settings:
             id: _deadline(table, id, value)
             for id, value in _by_session(table, "deadlines", course).items()
         },
-        gradebook={
-            id: _column(table, id, value)
-            for id, value in _by_session(table, "gradebook", course).items()
-        },
+        gradebook={id: name for id, (name, _) in columns.items()},
+        points={id: points for id, (_, points) in columns.items() if points is not None},
     )
 
 
@@ -126,7 +127,12 @@ def _deadline(table: Table, session: str, value: object) -> datetime:
     return value
 
 
-def _column(table: Table, session: str, value: object) -> str:
-    if not isinstance(value, str) or not value.strip():
-        raise table.mistake(f"gradebook.{session}", "must be a column's name, in quotes")
-    return value.strip()
+def _column(table: Table, session: str, value: object) -> tuple[str, float | None]:
+    entry: dict[str, Any] = dict(value) if isinstance(value, dict) else {"column": value}
+    name, points = entry.pop("column", None), entry.pop("points", None)
+    if entry or not isinstance(name, str) or not name.strip():
+        shapes = '"Session 11" or { column = "Session 11", points = 20 }'
+        raise table.mistake(f"gradebook.{session}", f"must be like {shapes}")
+    if points is not None and not (type(points) in (int, float) and 0 < points < 1e9):
+        raise table.mistake(f"gradebook.{session}.points", "must be a number above zero")
+    return name.strip(), None if points is None else float(points)

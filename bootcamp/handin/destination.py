@@ -4,8 +4,8 @@ import contextlib
 import re
 import tempfile
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import unquote
@@ -54,27 +54,32 @@ class Destination:
         return GitHub(self.hosted, self.token)
 
     def signed_in(self, action: Callable[[str, str | None], _Result]) -> _Result:
-        """Call `action(address, token)` with git's own sign-in, then with gh's if that fails."""
-        try:
-            # A token is of no use to ssh.
-            address = self.hosted.url if self.token and self.hosted else self.address
-            return action(address, self.token)
-        except GitError as error:
-            if not _REFUSED.search(error.detail):
-                raise
-            if self.token is None and self.hosted and (token := _token_of_gh(self.hosted)):
-                return replace(self, token=token).signed_in(action)
-            raise GitError(
-                f"{self.address} did not let you in ({error.detail}). {self._way_in()}"
-            ) from None
+        """Call `action(address, token)` with each sign-in at hand, until one is let in."""
+        for address, token in self._sign_ins():
+            try:
+                return action(address, token)
+            except GitError as error:
+                if not _REFUSED.search(error.detail):
+                    raise
+                said = error.detail
+        raise GitError(f"{self.address} did not let you in ({said}). {self._way_in(said)}")
 
-    def _way_in(self) -> str:
+    def _sign_ins(self) -> Iterator[tuple[str, str | None]]:
+        """The token that was given; or else git's own sign-in, and then gh's."""
+        web = self.hosted.url if self.hosted else self.address  # a token is of no use to ssh
+        yield (web, self.token) if self.token else (self.address, None)
+        if self.hosted and not self.token and (token := _token_of_gh(self.hosted)):
+            yield web, token
+
+    def _way_in(self, said: str) -> str:
         if self.token:
-            return "Check that your sign-in has not expired, and ask your instructor for access."
+            return "Check that your token has not expired, and ask your instructor for access."
+        if "error: 403" in said:
+            return "Accept your invitation to the repository, or ask your instructor for access."
         if self.hosted and "github" in self.hosted.host:
             return (
-                "You are not signed in, or lack access. Accept your instructor's invitation, "
-                f"install gh from https://cli.github.com, and run: {sign_in_command(self.hosted)}"
+                "You are not signed in, or have not accepted your instructor's invitation. "
+                f"Install gh from https://cli.github.com, and run: {sign_in_command(self.hosted)}"
             )
         return "Ask your instructor for access, and how to sign in to that server with git."
 

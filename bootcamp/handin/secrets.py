@@ -32,12 +32,13 @@ _NOISE = re.compile(r"\x1b\[[0-9;]*m|\\[nrt]")
 def refuse_secrets(notebook: dict[str, Any]) -> None:
     """The error names the cell and the kind of secret, never the secret."""
     for number, cell in enumerate(notebook["cells"], 1):
-        start = cell["source"].strip().partition("\n")[0]
-        label = "" if secret_in(cell["source"]) or not start else f" (it starts `{start[:40]}`)"
-        if kind := secret_in(cell["source"]):
-            _refuse(f"cell {number}", kind, "Delete it from the cell")
         if kind := secret_in(cell):
-            _refuse(f"the output of cell {number}{label}", kind, "Clear that cell's output")
+            # Jupyter does not show our numbers, so the cell's first words are given too.
+            start = _SECRET.split(_NOISE.sub(" ", cell["source"]))[0].strip().partition("\n")[0]
+            where = f"cell {number} (it starts `{start[:40]}`)" if start else f"cell {number}"
+            if secret_in(cell["source"]):
+                _refuse(where, kind, "Delete it from the cell")
+            _refuse(f"the output of {where}", kind, "Clear that cell's output")
     if kind := secret_in({key: value for key, value in notebook.items() if key != "cells"}):
         _refuse("the notebook's metadata", kind, "Delete it there (or clear the widgets' state)")
 
@@ -56,7 +57,7 @@ def _texts(value: object) -> Iterator[str]:
     elif isinstance(value, dict):
         for key, each in value.items():
             if key not in ("image/png", "image/jpeg"):
-                yield from _texts(each)
+                yield from (key, *_texts(each))
     elif isinstance(value, list | tuple):
         if all(isinstance(each, str) for each in value):
             yield "".join(value)  # a notebook may split one text anywhere

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -47,7 +48,7 @@ class Outcome:
     state: Literal["refused", "written", "not sent", "handed in"]
     files: list[Path] = field(default_factory=list)
     problem: str = ""  # why it was not sent
-    next_steps: list[str] = field(default_factory=list)  # the browser route
+    by_hand: Callable[[], list[str]] = list  # the browser route; making it may ask the remote
 
 
 def submit(request: Request, tell: Tell, as_typed: Wording, checked: str) -> Outcome:
@@ -73,19 +74,19 @@ def submit(request: Request, tell: Tell, as_typed: Wording, checked: str) -> Out
         return Outcome("written", files)
     bundle = make_bundle(request.base, student, settings.cohort, request.notebook, report)
     files = write_files(request.base, bundle.files)
-    by_hand = browser_route(bundle, destination, files)
+    by_hand = partial(browser_route, bundle, destination, files)
     tell(f"wrote the hand-in to {files[0].parent}")
     if not request.push:
         tell(f"It is not handed in yet. To send it, run: {as_typed(replace(request, push=True))}")
-        return Outcome("written", files, next_steps=by_hand)
+        return Outcome("written", files, by_hand=by_hand)
     tell(f"sending it to {destination.address}…")
     try:
         if request.find_token and is_url(destination.address):
             destination = replace(destination, token=request.find_token())
         is_new = _send(course, bundle, destination, tell)
     except GitError as error:
-        safe = f"Not handed in, but your work is safe. To try again, run: {as_typed(request)}"
-        return Outcome("not sent", files, str(error), [safe, *by_hand])
+        again = f"Not handed in, but your work is safe. To try again, run: {as_typed(request)}"
+        return Outcome("not sent", files, f"{error}\n{again}\n", by_hand)
     if is_new:
         _tell_if_late(settings, session, tell)
     return Outcome("handed in", files)

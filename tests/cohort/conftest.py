@@ -1,0 +1,3 @@
+from tests.handin.conftest import course, github, home
+
+__all__ = ["course", "github", "home"]

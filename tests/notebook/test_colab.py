@@ -1,0 +1,156 @@
+"""A released course, on the package versions that Colab pins, with a stand-in for google.colab."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from bootcamp.authoring.answers import reference_notebook
+from bootcamp.authoring.preflight_cell import preflight_cell
+from bootcamp.course.catalog import Course
+from bootcamp.runner.reading import code_cells, parse_notebook
+from tests.handin.github_mock import serve_github, token_of
+from tests.handin.support import configure, files_in, isolate, look, plain_git
+from tests.notebook.kernel import live_kernel
+from tests.support import CH11, bootcamp, program
+
+PINS = {
+    "ipykernel": "6.17.1",
+    "ipython": "7.34.0",
+    "jupyter-client": "7.4.9",
+    "nbclient": "0.10.4",
+    "nbformat": "5.11.1",
+    "traitlets": "5.7.1",
+    "rich": "13.9.4",
+    "typer": "0.27.3",
+}
+NOTEBOOK = "submissions/ana/ch11/notebook.ipynb"
+SUBMIT = 'submit("ch11", github="Ana", push=True)'
+
+
+def uv(*arguments):
+    line = [program("uv"), "--no-config", *map(str, arguments)]
+    done = subprocess.run(line, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def packages(python):
+    listed = json.loads(uv("pip", "list", "--python", python, "--format", "json"))
+    return {package["name"].lower(): package["version"] for package in listed}
+
+
+def make_runtime(folder):
+    try:
+        uv("venv", "--no-python-downloads", "--python", "3.13", folder)
+    except AssertionError:
+        uv("venv", "--python", sys.executable, folder)
+    pins = [f"{name}=={version}" for name, version in PINS.items()]
+    uv("pip", "install", "--python", folder, "pip", *pins)
+    return folder / "bin" / "python"
+
+
+def as_colab_saves_it(data):
+    cells = parse_notebook(data)["cells"]
+    for cell in cells:
+        ran_by = {"user": {"displayName": "A Real Name"}}
+        cell["metadata"] = {"id": cell.pop("id"), "executionInfo": ran_by}
+    cells.append({"cell_type": "code", "source": [SUBMIT], "metadata": {}, "outputs": []})
+    return json.dumps({"nbformat": 4, "nbformat_minor": 0, "metadata": {}, "cells": cells})
+
+
+def publish(course, folder):
+    done = bootcamp("author", "release", folder, "--url", folder, cwd=course.root)
+    assert done.returncode == 0, done.stderr
+    for arguments in (["init"], ["add", "."], ["commit", "-m", "Release"]):
+        look(folder, *arguments)
+    return code_cells(parse_notebook((folder / CH11 / "notebook.ipynb").read_bytes()))[0].source
+
+
+@pytest.fixture
+def colab(tmp_path, course_folder):
+    """Built once, for one long story: a runtime and its pip installs are slow to make."""
+    python = make_runtime(tmp_path / "runtime")
+    browser, content = tmp_path / "browser", tmp_path / "content"
+    (browser / "downloads").mkdir(parents=True)
+    content.mkdir()
+    # The kernel keeps the real home folder, where pip may be told of its index.
+    environment = os.environ | {
+        "BROWSER_FOLDER": str(browser),
+        "PYTHONPATH": str(Path(__file__).with_name("colab_stand_in")),
+        "PIP_NO_CACHE_DIR": "1",
+        "GIT_CONFIG_GLOBAL": str(tmp_path / "home" / ".gitconfig"),
+        "no_proxy": f"127.0.0.1,{os.environ.get('no_proxy', '')}",
+    }
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    with live_kernel(python, content, environment, "--ext=google.colab") as run:
+        yield run, python, browser
+
+
+def test_a_student_with_no_laptop_goes_from_the_badge_to_a_receipt(
+    colab, course_folder, tmp_path, monkeypatch
+):
+    run, python, browser = colab
+    course, before = Course(course_folder), packages(python)
+    assert PINS.items() <= before.items() and "filelock" not in before
+
+    assert "Set COURSE_URL" in run(preflight_cell("ch11"))
+    nowhere = f'COURSE_URL = "{(tmp_path / "nowhere").as_uri()}"'
+    assert "nowhere" in run(preflight_cell("ch11").replace('COURSE_URL = ""', nowhere))
+
+    with serve_github(tmp_path / "github", tmp_path, monkeypatch) as github:
+        configure(course, repository=github.url, route="pull-request")
+        ready = run(publish(course, tmp_path / "release"))
+        assert "Save a copy in Drive" in ready and "✅ Ready for ch11" in ready
+        after = packages(python)
+        assert before.items() <= after.items() and {"memory-bootcamp", "filelock"} <= after.keys()
+
+        home = isolate(tmp_path / "home", monkeypatch)  # only now: pip's own git would trip on it
+        shutil.rmtree(tmp_path / "release")
+        _work(run, course.session("ch11"), browser)
+        _hand_in_without_a_token(run, browser, github)
+        _hand_in_with_a_token(run, browser, github)
+
+    assert not (home / "ran").exists() and not (home / ".git-credentials").exists()
+    kept = (tmp_path / "content", *python.parent.parent.glob("lib/*/site-packages/bootcamp"))
+    for path in (path for folder in kept for path in folder.rglob("*") if path.is_file()):
+        assert token_of("ana").encode() not in path.read_bytes(), path
+
+
+def _work(run, session, browser):
+    assert "hint 1 of" in run('hint("ch11-e3")')
+    (browser / "live.ipynb").write_text(as_colab_saves_it(session.notebook.read_bytes()), "utf-8")
+    assert 'submit("ch11", github="Ana", push=True, partial=True)' in run(SUBMIT)
+    solved = reference_notebook(session)
+    printed = "".join(run(cell.source) for cell in code_cells(parse_notebook(solved))[1:])
+    assert "✅ ch11-e3: passed" in printed and "ch11: 3/3 passed" in printed
+    (browser / "live.ipynb").write_text(as_colab_saves_it(solved), "utf-8")
+
+
+def _hand_in_without_a_token(run, browser, github):
+    said = run(SUBMIT)
+    assert "marks: 300/300" in said and "⚠ cell" not in said
+    assert "add a token named BOOTCAMP_TOKEN" in said and f"{github.url}/fork" in said
+    downloads = {path.name for path in (browser / "downloads").iterdir()}
+    assert (downloads, github.pulls) == ({"notebook.ipynb", "submission.json"}, [])
+    (browser / "BOOTCAMP_TOKEN").touch()
+    assert "switch on Notebook access" in run(SUBMIT)
+
+
+def _hand_in_with_a_token(run, browser, github):
+    (browser / "BOOTCAMP_TOKEN").write_text(f"{token_of('ana')}\n", "utf-8")
+    said = run(SUBMIT)
+    commit = github.head_of(github.pulls[0])
+    assert f"receipt: commit {commit}" in said and token_of("ana") not in said
+    assert NOTEBOOK in files_in(github.upstream, commit)
+    handed_in = plain_git(github.upstream, "show", f"{commit}:{NOTEBOOK}")
+    assert b"A Real Name" not in handed_in and b'github=\\"Ana\\"' in handed_in
+
+    (browser / "live.ipynb").unlink()  # as when Colab's private call times out
+    assert "did not arrive" in run(SUBMIT)
+    (browser / "picked.ipynb").write_bytes(handed_in)
+    assert "Already handed in" in run('submit("ch11", push=True)')

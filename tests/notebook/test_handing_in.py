@@ -1,0 +1,33 @@
+"""`submit` in Jupyter, and the preflight cell outside Colab."""
+
+import os
+import sys
+
+from bootcamp.authoring.preflight_cell import preflight_cell
+from bootcamp.runner.run import check_notebook
+from tests.handin.support import RIGHT, isolate, make_course, notebook, plain_git
+from tests.notebook.kernel import live_kernel
+
+
+def test_it_hands_in_the_saved_file_and_says_when_that_is_behind(tmp_path, monkeypatch):
+    isolate(tmp_path / "home", monkeypatch)
+    course = make_course(tmp_path / "course")
+    with live_kernel(sys.executable, course.session("s1").folder, dict(os.environ)) as run:
+        assert run(preflight_cell("s1")).startswith("✅ Ready for s1")
+        assert 'github="YOUR_GITHUB_NAME"' in run('submit("s1", push=True)')
+        run("def double(n):\n    return n + n")
+        said = run('submit("s1", github="ana", push=True)')
+    assert "✅ Handed in" in said and "The saved file is behind" in said
+    practice = course.state_folder / "practice.git"
+    assert plain_git(practice, "show", "main:submissions/ana/s1/notebook.ipynb") == notebook(RIGHT)
+
+
+def test_the_fetch_and_submit_are_inert_in_a_headless_run(tmp_path):
+    course = make_course(tmp_path)
+    on_colab = "import subprocess, sys\nsys.modules['google.colab'] = sys\nsubprocess.run = None"
+    fetch = preflight_cell("s1").replace('COURSE_URL = ""', 'COURSE_URL = "file:///nowhere"')
+    go_home = f"import os\nos.chdir({str(tmp_path)!r})"
+    data = notebook(on_colab, fetch, RIGHT, go_home, 'submit("s1", github="ana", push=True)')
+    report = check_notebook(course.session("s1"), data)
+    assert (report.passed, report.cell_problems) == (True, ())
+    assert [path.name for path in tmp_path.iterdir()] == ["units"]

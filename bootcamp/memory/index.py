@@ -21,7 +21,6 @@ from bootcamp.memory.text import slot_counts, words
 
 BLOCK_SIZE = 4096  # changing an int copies it, so blocks keep the cost of a write flat
 
-_Groups = dict[tuple[int, int], int]  # (shared words, dot product) -> members
 _Scored = Iterator[tuple[float, "_Block", int]]
 
 
@@ -82,18 +81,15 @@ class _Block:
 
     def scored(self, terms: set[str], slots: Counter[int]) -> list[_Scored]:
         """For the memories that share a word with the query: streams of groups, best first."""
-        holders = [self._by_word[term] for term in terms if term in self._by_word]
-        if not holders:
+        candidates, shared_words, dot_products = 0, _Totals(), _Totals()
+        for term in terms & self._by_word.keys():
+            candidates |= self._by_word[term]
+            shared_words.add(1, self._by_word[term])
+        if not candidates:
             return []
-        candidates = 0
-        for members in holders:
-            candidates |= members
-        groups = {(0, 0): candidates}
-        for members in holders:
-            groups = _split(groups, [(1, 0, members)])
         for slot, weight in slots.items():
-            counts = self._by_slot.get(slot, {}).items()
-            groups = _split(groups, [(0, weight * count, members) for count, members in counts])
+            for count, members in self._by_slot.get(slot, {}).items():
+                dot_products.add(weight * count, members & candidates)
         shortest_first = sorted(self._by_square.items())
         query_square = _square(slots)
 
@@ -103,7 +99,11 @@ class _Block:
                     cosine = dot / math.sqrt(square * query_square)
                     yield round(0.6 * shared / len(terms) + 0.4 * cosine, 6), self, both
 
-        return [stream(shared, dot, members) for (shared, dot), members in groups.items()]
+        return [
+            stream(shared, dot, members)
+            for shared, sharers in shared_words.split(candidates)
+            for dot, members in dot_products.split(sharers)
+        ]
 
     def _toggle(self, text: str, bit: int) -> None:
         """Enter a text in every set that it belongs to; done again, take it out."""
@@ -116,17 +116,32 @@ class _Block:
         _flip(self._by_square, _square(slots), bit)
 
 
-def _split(groups: _Groups, gains: list[tuple[int, int, int]]) -> _Groups:
-    """Move the members of each (more shared words, more dot product, members) up accordingly."""
-    moved: _Groups = defaultdict(int)
-    for (shared, dot), rest in groups.items():
-        for more_shared, more_dot, members in gains:
-            if both := rest & members:
-                moved[shared + more_shared, dot + more_dot] |= both
-                rest ^= both
-        if rest:
-            moved[shared, dot] |= rest
-    return moved
+class _Totals:
+    """A total for each memory of a block, in binary: for each place value, who has a 1 there."""
+
+    def __init__(self) -> None:
+        self._ones: dict[int, int] = {}
+
+    def add(self, amount: int, members: int) -> None:
+        place, carry = 1, 0
+        while place <= amount or carry:
+            held, added = self._ones.get(place, 0), members if amount & place else 0
+            either = held ^ added
+            self._ones[place], carry = either ^ carry, held & added | either & carry
+            place *= 2
+
+    def split(self, members: int) -> list[tuple[int, int]]:
+        """Each total that occurs among the members, with those who have it."""
+        groups = [(0, members)]
+        for place, ones in reversed(self._ones.items()):
+            halves = []
+            for total, group in groups:
+                if high := group & ones:
+                    halves.append((total + place, high))
+                if high != group:
+                    halves.append((total, group ^ high))
+            groups = halves
+        return groups
 
 
 def _flip(sets: dict[Any, int], key: object, bit: int) -> None:

@@ -73,7 +73,7 @@ class Sandbox(CleanRoom):
             *("--proc", "/proc", "--dev", "/dev"),
             *("--bind", str(shared), "/tmp", "--bind", str(shared), "/dev/shm"),
             *mounts,
-            *("--bind", str(scratch), str(scratch)),
+            *_mount("--bind", scratch, scratch),
             *(word for folder in (*covers, "/dev", "/") for word in ("--remount-ro", folder)),
             *_without_privileges(scratch),
             _program("prlimit"),
@@ -158,8 +158,7 @@ def _view(private: tuple[str, ...]) -> tuple[list[str], list[str]]:
         around = next((each for each in reversed(mounted) if path.is_relative_to(each)), None)
         is_in_sight = around in shown
         if path in shown and not is_in_sight:
-            # bwrap would make the missing parents for their owner alone.
-            mounts += ["--dir", str(path.parent), "--ro-bind", str(shown[path]), str(path)]
+            mounts += _mount("--ro-bind", shown[path], path)
         elif path not in shown and is_in_sight and path.is_dir():
             mounts += ["--tmpfs", str(path)]
             covers.append(str(path))
@@ -169,6 +168,11 @@ def _view(private: tuple[str, ...]) -> tuple[list[str], list[str]]:
             continue
         mounted.append(path)
     return mounts, covers
+
+
+def _mount(option: str, source: Path, target: Path) -> list[str]:
+    """Left to the mount, the missing parents would be made for their owner alone."""
+    return ["--dir", str(target.parent), option, str(source), str(target)]
 
 
 def _places(shown: dict[Path, Path], secrets: Iterable[Path]) -> Iterator[Path]:

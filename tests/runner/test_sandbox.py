@@ -1,0 +1,160 @@
+"""What a confined notebook can and cannot do, tried on files and listeners made here."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import psutil
+import pytest
+
+from bootcamp.course.session import ExerciseInfo, Session
+from bootcamp.runner import sandbox
+from bootcamp.runner.run import check_notebook
+from bootcamp.runner.sandbox import FILE_BYTES, MOST_PROCESSES, PACKAGE, CleanRoom, Sandbox
+from bootcamp.system.errors import BootcampError
+from tests.support import CH11, ROOT, eventually, program
+
+CHECKS = """\
+import json
+from bootcamp.checks import Exercise, fail
+exercise = Exercise("probe-e1")
+@exercise.scenario("tell", prefix=False)
+def tell(result):
+    fail(json.dumps(result))
+"""
+HELPERS = """\
+import os, pathlib, socket, subprocess, sys, threading
+def works(action):
+    try:
+        action()
+    except (OSError, MemoryError):
+        return False
+    return True
+"""
+
+
+@pytest.fixture(autouse=True)
+def needs_bubblewrap():
+    program("bwrap")
+
+
+def result_of(code, confinement=None):
+    """The value of `result` after the code has run as a notebook's cell."""
+    exercise = ExerciseInfo("probe-e1", "Probe", 1, ())
+    session = Session("probe", "Probe", Path(), (exercise,), CHECKS, {"data/given.txt": b"given"})
+    cells = [{"cell_type": "code", "source": HELPERS + textwrap.dedent(code)}]
+    data = json.dumps({"cells": cells}).encode()
+    report = check_notebook(session, data, confinement=confinement or Sandbox())
+    assert report.exercises[0].status == "failed", report
+    return json.loads(report.exercises[0].message)
+
+
+def test_it_has_its_own_loopback_threads_and_children_but_not_the_hosts_network():
+    with socket.create_server(("127.0.0.1", 0)) as outside:
+        code = f"""
+            import multiprocessing
+            own = socket.create_server(("127.0.0.1", 0))
+            threading.Thread(target=lambda: own.accept()[0].sendall(b"hi")).start()
+            child = "import socket, bootcamp.kit; print(socket.create_connection(%r).recv(2))"
+            child %= (("localhost", own.getsockname()[1]),)
+            heard = subprocess.check_output([sys.executable, "-c", child], text=True).strip()
+            own.close()
+            host = works(lambda: socket.create_connection({outside.getsockname()}))
+            result = [heard, works(multiprocessing.Lock), host]
+        """
+        assert result_of(code) == ["b'hi'", True, False]
+        assert result_of(code, CleanRoom()) == ["b'hi'", True, True]
+
+
+def test_it_sees_no_solution_home_or_neighbour_and_writes_only_in_its_scratch(tmp_path):
+    neighbour = tmp_path / "neighbour.ipynb"
+    neighbour.touch()
+    at_home = [path for path in Path.home().iterdir() if path.is_file()]
+    hidden = [ROOT / CH11 / "solutions", ROOT / "pyproject.toml", neighbour, *at_home]
+    shut = [PACKAGE, Path(sys.prefix, "lib"), "/", "/usr", "/dev", "/etc"]
+    found = result_of(f"""
+        result = [
+            [path for path in {list(map(str, hidden))} if os.path.exists(path)],
+            [path for path in {list(map(str, shut))} if not os.statvfs(path).f_flag & os.ST_RDONLY],
+            [works(pathlib.Path(path, "new").touch) for path in (".", "data", os.environ["HOME"])],
+            works(lambda: os.makedirs({str(tmp_path / "made")!r})),
+            open("data/given.txt").read(),
+        ]
+    """)
+    assert found[:3] == [[], [], [True, True, True]] and found[4] == "given"
+    assert not (tmp_path / "made").exists()
+
+
+@pytest.mark.parametrize("confinement", [Sandbox(), CleanRoom()])
+def test_the_graders_variables_and_home_stay_outside(monkeypatch, confinement):
+    monkeypatch.setenv("COURSE_SECRET", "hidden")
+    code = 'result = ["COURSE_SECRET" in os.environ, str(pathlib.Path.home())]'
+    leaked, home = result_of(code, confinement)
+    assert not leaked and not Path(home).exists()
+
+
+def test_processes_memory_and_file_size_are_capped_even_for_root():
+    found = result_of(f"""
+        sleepers = []
+        def one_more():
+            sleepers.append(os.posix_spawn("/bin/sleep", ["sleep", "600"], {{}}))
+        while len(sleepers) < {MOST_PROCESSES + 10} and works(one_more):
+            pass
+        for pid in sleepers:
+            os.kill(pid, 9)
+            os.waitpid(pid, 0)
+        sparse = os.open("sparse", os.O_CREAT | os.O_WRONLY)
+        result = [
+            len(sleepers),
+            [works(lambda: os.ftruncate(sparse, {FILE_BYTES} + more)) for more in (0, 1)],
+            [works(lambda: bytes(size * 2**30)) for size in (1, 5)],
+            "CapEff:\\t0000000000000000" in open("/proc/self/status").read(),
+        ]
+    """)
+    assert MOST_PROCESSES - 30 < found[0] < MOST_PROCESSES
+    assert found[1:] == [[True, False], [True, False], True]
+
+
+def test_not_even_a_daemon_with_no_mark_is_left_running():
+    seconds = f"600.{os.getpid()}"
+    code = f"""
+        result = os.system("env -i setsid --fork /bin/sleep {seconds} >/dev/null")
+    """
+    assert result_of(code) == 0
+    eventually(
+        lambda: all(
+            seconds not in (p.info["cmdline"] or ()) for p in psutil.process_iter(["cmdline"])
+        )
+    )
+
+
+def test_a_checkout_inside_a_system_folder_shows_only_its_package(tmp_path, monkeypatch):
+    system = tmp_path / "usr"
+    checkout = system / "src/course"
+    for name in ("src/course/bootcamp/a", "src/course/solutions/a", "grades/a", "a.zip", "open"):
+        (system / name).parent.mkdir(parents=True, exist_ok=True)
+        (system / name).write_bytes(b"text")
+    monkeypatch.setattr(sandbox, "_SYSTEM", (*sandbox._SYSTEM, str(system)))
+    monkeypatch.setattr(sandbox, "PACKAGE", checkout / "bootcamp")
+    confinement = Sandbox((str(system / "grades"), str(system / "a.zip")))
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    look = confinement.command(["/usr/bin/find", str(system), "-type", "f", "-size", "+0"], scratch)
+    seen = subprocess.run(look, cwd=scratch, capture_output=True, text=True, check=True).stdout
+    assert sorted(seen.split()) == [str(system / "open"), str(checkout / "bootcamp/a")]
+
+
+def test_a_sandbox_that_cannot_start_says_what_it_said(tmp_path, monkeypatch):
+    script = tmp_path / "bwrap"
+    script.write_text("#!/bin/sh\necho 'bwrap: no namespaces' >&2; exit 1", encoding="utf-8")
+    script.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(BootcampError, match=r"(?s)no namespaces.*docs/sandbox.md.*--no-sandbox"):
+        Sandbox().require()
+    monkeypatch.setattr(sys, "platform", "darwin")
+    with pytest.raises(BootcampError, match="container recipe"):
+        Sandbox().require()

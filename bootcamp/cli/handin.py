@@ -80,7 +80,7 @@ def status(github: Name = None, repo: Repository = None) -> None:
         again = command("status", *_options("YOUR_GITHUB_NAME", repo))
         raise BootcampError(f"give the GitHub name that you hand in under: {again}")
     by_file = destination.route == "file"
-    rows = standings(course, destination, student or "")
+    rows = standings(course, destination, student or "", say)
     if by_file:
         say(f"Hand-ins are uploaded, so only your LMS knows what it has: {settings.upload_place}")
     else:

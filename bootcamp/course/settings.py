@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, cast, get_args
+from urllib.parse import unquote
 
 from bootcamp.course.catalog import Course
 from bootcamp.course.session import Table
@@ -81,6 +82,19 @@ def is_url(address: str) -> bool:
 def locate(address: str, base: Path) -> str:
     """A URL as it is; a path made absolute, from `base`."""
     return address if is_url(address) else str((base / Path(address).expanduser()).resolve())
+
+
+def place_of(address: str) -> tuple[str, str]:
+    """Host and path: the same for every spelling of one repository, https, ssh or local."""
+    if address.startswith("file://"):
+        address = re.sub(r"^/(?=\w:)", "", unquote(address.removeprefix("file://")))
+    if not is_url(address):
+        return "", Path(address).resolve().as_posix().removesuffix("/.git")
+    if "://" not in address:
+        address = f"ssh://{address.replace(':', '/', 1)}"
+    authority, _, path = address.lower().partition("://")[2].partition("/")
+    host = re.sub(r"^(.*@)?(www\.)?|:\d+$", "", authority)
+    return host, path.strip("/").removesuffix(".git")
 
 
 def is_practice(course: Course, repository: str) -> bool:

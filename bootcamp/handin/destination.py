@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
-from urllib.parse import unquote
 
 from bootcamp.course.catalog import Course
 from bootcamp.course.settings import (
@@ -16,8 +15,8 @@ from bootcamp.course.settings import (
     Settings,
     address_problem,
     is_practice,
-    is_url,
     locate,
+    place_of,
 )
 from bootcamp.handin.clone import CourseRepositoryError, check_token_is_safe
 from bootcamp.system.errors import BootcampError
@@ -91,7 +90,7 @@ def find_destination(course: Course, settings: Settings, repo: str | None = None
             raise BootcampError(f"--repo {problem}.")
         address = locate(repo.strip(), Path.cwd())
         route = route if route == "pull-request" and Hosted.parse(address) else "push"
-    if route != "file" and _identity(address) in map(_identity, _own_addresses(course, settings)):
+    if route != "file" and place_of(address) in map(place_of, _own_addresses(course, settings)):
         raise CourseRepositoryError(address)
     return Destination(address, route, route != "file" and is_practice(course, address))
 
@@ -128,14 +127,3 @@ def _own_addresses(course: Course, settings: Settings) -> list[str]:
             lines = git("config", "--local", "--get-regexp", pattern, cwd=course.root)
             addresses += [line.partition(" ")[2] for line in lines.splitlines()]
     return [locate(address, course.root) for address in addresses if address]
-
-
-def _identity(address: str) -> str:
-    """The same for every spelling of one repository."""
-    if hosted := Hosted.parse(address):
-        return f"{hosted.host}/{hosted.name}".lower()
-    if address.startswith("file://"):
-        address = re.sub(r"^/(?=\w:)", "", unquote(address.removeprefix("file://")))
-    if not is_url(address):
-        address = Path(address).resolve().as_posix()
-    return address.rstrip("/").removesuffix("/.git")

@@ -13,14 +13,20 @@ from bootcamp.system.git import GitError
 FORK_SECONDS = 90.0
 
 
+class OtherUserError(GitError):
+    def __init__(self, github: GitHub, login: str, student: str) -> None:
+        switch = "use your own token" if github.token else sign_in_command(github.repository)
+        super().__init__(
+            f"you are signed in to GitHub as {login}, not {student}, and a pull request may touch "
+            f"only its author's folder. If you are {student}, sign in again: {switch}"
+        )
+        self.login = login
+
+
 def open_pull_request(bundle: Bundle, github: GitHub) -> Delivery:
     upstream = github.repository
     if (login := github.login()) != bundle.student:
-        raise GitError(
-            f"you are signed in to GitHub as {login}, not {bundle.student}, and a pull request may "
-            f"touch only its author's folder. Hand in under the name {login}, or "
-            + ("use your own token." if github.token else f"run: {sign_in_command(upstream)}")
-        )
+        raise OtherUserError(github, login, bundle.student)
     branch = f"handin-{bundle.session}"
     # With history: a stale fork lacks the commits between its own last one and ours.
     with cloned(upstream.url, github.git_token(), history=True) as clone:

@@ -1,5 +1,6 @@
 """What the repository holds of a student's work, beside what is in their folder."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,7 @@ from bootcamp.handin.bundle import Bundle, read_bundle, upload_file
 from bootcamp.handin.clone import cloned
 from bootcamp.handin.destination import Destination
 from bootcamp.report.handin import handin_folder, notebook_hash
+from bootcamp.system.git import GitError
 
 
 @dataclass(frozen=True)
@@ -38,16 +40,23 @@ def needs_name(destination: Destination) -> bool:
     return destination.route != "file" and not unused
 
 
-def standings(course: Course, destination: Destination, student: str) -> list[Standing]:
+def standings(
+    course: Course, destination: Destination, student: str, warn: Callable[[str], None]
+) -> list[Standing]:
     if destination.route == "file":
         return [_ready_to_upload(course, session) for session in course.sessions]
     if not needs_name(destination):
         return [Standing(session) for session in course.sessions]
     waiting: dict[int, str] = {}
     if destination.route == "pull-request":
+        try:
+            pulls = destination.github().open_pulls()
+        except GitError as error:  # a student who hands in by browser may have no gh
+            pulls = []
+            warn(f"⚠ Only merged work is shown, not open pull requests: {error}")
         waiting = {
             pull["number"]: pull["html_url"]
-            for pull in destination.github().open_pulls()
+            for pull in pulls
             if (pull["user"] or {}).get("login", "").lower() == student
         }
     return destination.signed_in(partial(_read, course.sessions, student, waiting))

@@ -14,7 +14,7 @@ from bootcamp.handin import receipts
 from bootcamp.handin.browser import browser_route
 from bootcamp.handin.bundle import Bundle, make_bundle, upload_file, write_files
 from bootcamp.handin.destination import PRACTICE_NOTICE, Destination, find_destination
-from bootcamp.handin.pull_request import open_pull_request
+from bootcamp.handin.pull_request import OtherUserError, open_pull_request
 from bootcamp.handin.push import push
 from bootcamp.handin.secrets import refuse_secrets, secret_in
 from bootcamp.report.handin import github_name, notebook_hash
@@ -85,8 +85,12 @@ def submit(request: Request, tell: Tell, as_typed: Wording, checked: str) -> Out
             destination = replace(destination, token=request.find_token())
         is_new = _send(course, bundle, destination, tell)
     except GitError as error:
-        again = f"Not handed in, but your work is safe. To try again, run: {as_typed(request)}"
-        return Outcome("not sent", files, f"{error}\n{again}\n", by_hand)
+        again = f"To try again, run: {as_typed(request)}"
+        if isinstance(error, OtherUserError):
+            as_them = as_typed(replace(request, github=error.login))
+            again = f"If you are {error.login}, run: {as_them}"
+        problem = f"{error}\nNot handed in, but your work is safe. {again}\n"
+        return Outcome("not sent", files, problem, by_hand)
     if is_new:
         _tell_if_late(settings, session, tell)
     return Outcome("handed in", files)

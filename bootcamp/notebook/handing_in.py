@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bootcamp.course.catalog import find_course
+from bootcamp.course.settings import load_settings
 from bootcamp.handin.submit import Outcome, Request, submit
 from bootcamp.notebook import colab
 from bootcamp.notebook.checking import warn_if_unsaved
@@ -36,7 +37,10 @@ def _from_colab(request: Request) -> None:
     if outcome.state == "written":
         for line in outcome.by_hand():
             say(line)
-    if outcome.state in ("written", "not sent"):
+    # A practice repository vanishes with the runtime, so the student gets a copy then too.
+    if outcome.files and (
+        outcome.state != "handed in" or load_settings(request.course).is_practice
+    ):
         colab.download(outcome.files)
 
 

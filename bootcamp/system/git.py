@@ -154,7 +154,8 @@ def _end_tree(process: "subprocess.Popen[bytes]") -> None:
 
 
 def _one_line(said: bytes) -> str:
-    lines = [line.strip() for line in said.decode("utf-8", "replace").splitlines()]
+    before_help = said.decode("utf-8", "replace").partition("\nUsage:")[0]
+    lines = [line.strip() for line in before_help.splitlines()]
     kept = [line for line in lines if line and not line.startswith(("hint:", "warning:"))]
     text = "; ".join(re.sub(r"^(fatal|error): ", "", line).rstrip(".") for line in kept[-8:])
     return re.sub(r"(https?://)[^/@\s]+@", r"\1", text)[:1000]

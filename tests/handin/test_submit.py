@@ -170,10 +170,13 @@ def test_when_it_cannot_be_sent_the_browser_route_is_printed(
 def test_status_follows_a_pull_request_until_it_is_merged(course, github):
     configure(course, repository=URL, route="pull-request")
     github.sign_in("ana")
-    assert f"pull request: {URL}/pull/1" in run(course, "submit s1 --github ana --push").stdout
+    mistyped = run(course, "submit s1 --github anna --push")
+    assert mistyped.returncode == 2
+    assert f"pull request: {URL}/pull/1" in run(course, printed_command(mistyped.stderr)).stdout
     assert f"waiting in {URL}/pull/1" in run(course, "status").stdout
     github.merge(github.pulls[0])
-    status = run(course, "status").stdout
+    status = run(course, "status", env={"GH_TOKEN": ""}).stdout
+    assert "Only merged work is shown" in status
     assert "s1  handed in" in status and "waiting" not in status and "s2  not handed in" in status
 
 

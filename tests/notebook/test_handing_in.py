@@ -1,12 +1,19 @@
-"""`submit` in Jupyter, and the preflight cell outside Colab."""
+"""`submit` in a notebook, and the preflight cell where the course is installed."""
 
 import os
 import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
 
 from bootcamp.authoring.preflight_cell import preflight_cell
+from bootcamp.notebook import colab, submit
 from bootcamp.runner.run import check_notebook
-from tests.handin.support import RIGHT, isolate, make_course, notebook, plain_git
+from tests.handin.support import RIGHT, configure, isolate, make_course, notebook, plain_git
 from tests.notebook.kernel import live_kernel
+
+BOTH_FILES = {"notebook.ipynb", "submission.json"}
 
 
 def test_it_hands_in_the_saved_file_and_says_when_that_is_behind(tmp_path, monkeypatch):
@@ -31,3 +38,27 @@ def test_the_fetch_and_submit_are_inert_in_a_headless_run(tmp_path):
     report = check_notebook(course.session("s1"), data)
     assert (report.passed, report.cell_problems) == (True, ())
     assert [path.name for path in tmp_path.iterdir()] == ["units"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "push", "said", "downloads"),
+    [
+        ({"route": "file"}, True, "ready to upload", {"s1.ipynb"}),
+        ({"repository": ".bootcamp/practice.git"}, True, "nobody else received it", BOTH_FILES),
+        ({"repository": "../shared.git"}, False, "Upload these two files", BOTH_FILES),
+    ],
+)
+def test_on_colab_what_reaches_nobody_is_downloaded(
+    tmp_path, monkeypatch, capsys, settings, push, said, downloads
+):
+    isolate(tmp_path / "home", monkeypatch)
+    course, asked = make_course(tmp_path / "course"), []
+    configure(course, **settings)
+    monkeypatch.chdir(course.root)
+    monkeypatch.setitem(sys.modules, "google.colab", SimpleNamespace())
+    monkeypatch.setitem(sys.modules, "google.colab.files", SimpleNamespace(download=asked.append))
+    monkeypatch.setattr(colab, "live_notebook", lambda: notebook(RIGHT, "# live"))
+    submit("s1", github="ana", push=push)
+    assert said in capsys.readouterr().out
+    assert {Path(path).name for path in asked} == downloads
+    assert Path(asked[0]).read_bytes() == notebook(RIGHT, "# live")

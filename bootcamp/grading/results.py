@@ -142,9 +142,7 @@ def earlier_marks(out: Path) -> Marks:
         return {}
 
 
-def moves_since(
-    earlier: Marks, rows: list[Row]
-) -> list[Move]:
+def moves_since(earlier: Marks, rows: list[Row]) -> list[Move]:
     def shown(status: str, marks: dict[str, float]) -> str:
         return number(sum(marks.values())) if marks else status
 

@@ -19,10 +19,12 @@ from bootcamp.system.files import write_atomic
 ROSTER_FILE = "roster.csv"
 
 # By student number: one of each mishap that an instructor will meet.
-_MISHAPS = {5: "overclaims", 7: "misplaced", 9: "late", 10: "truncated", 12: "missing"}
+_MISHAPS = {5: "false claim", 7: "misplaced", 9: "late", 10: "truncated", 12: "missing"}
 
 
-def write_sample(folder: Path, course: Course, sessions: list[Session], count: int) -> None:
+def write_sample(
+    folder: Path, course: Course, sessions: list[Session], count: int, with_mishaps: bool = True
+) -> None:
     if folder.exists() and any(folder.iterdir()):
         raise BootcampError(f"{folder} is not empty. Give a new folder.")
     settings = load_settings(course)
@@ -31,16 +33,16 @@ def write_sample(folder: Path, course: Course, sessions: list[Session], count: i
         answers = answers_of(session)
         due = settings.deadlines.get(session.id, datetime.now(UTC))
         for number, student in enumerate(students, 1):
-            mishap = _MISHAPS.get(number)
+            mishap = _MISHAPS.get(number) if with_mishaps else None
             if mishap == "missing":
                 continue
             chosen = _choose(session, answers, random.Random(f"{session.id} {number}"))
-            notebook = signed(notebook_with(session, chosen), student)
+            notebook = _signed(notebook_with(session, chosen), student)
             target = folder / handin.handin_folder(student, session.id)
             name = "notebook (1).ipynb" if mishap == "misplaced" else handin.NOTEBOOK_FILE
             write_atomic(target / name, notebook[:500] if mishap == "truncated" else notebook)
             if len(chosen) == len(session.exercises):  # otherwise only a run can tell the marks
-                claim = _claim(session, chosen, is_honest=mishap != "overclaims")
+                claim = _claim(session, chosen, is_honest=mishap != "false claim")
                 time = due + timedelta(hours=3 if mishap == "late" else -1 - number % 48)
                 record = handin.make_record(student, settings.cohort, notebook, claim, time)
                 write_atomic(target / handin.RECORD_FILE, record)
@@ -48,7 +50,7 @@ def write_sample(folder: Path, course: Course, sessions: list[Session], count: i
     write_sheet(folder / ROSTER_FILE, _canvas_export(students, titles))
 
 
-def signed(notebook: bytes, student: str) -> bytes:
+def _signed(notebook: bytes, student: str) -> bytes:
     """No two real notebooks are the same, and the grader would run equal ones only once."""
     content = json.loads(notebook)
     cell = {"cell_type": "code", "id": "signature", "source": f'student = "{student}"'}

@@ -37,6 +37,8 @@ def run_scenario(scenario: Scenario, namespace: Mapping[str, object]) -> Verdict
         raise
     except BaseException as error:
         message = f"{scenario.name}: {_describe_crash(error, namespace)}"
+        if isinstance(error, NameError | ImportError | AttributeError):
+            hint = None  # a slip, not the mistake that the scenario's hint is about
     else:
         return {"outcome": "passed", "message": ""}
     message = clip(message, MESSAGE_CHARACTERS)

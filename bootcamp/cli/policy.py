@@ -13,13 +13,16 @@ app = typer.Typer()
 @app.command()
 def policy(file: Annotated[Path, typer.Argument(help="Such as docs/RETENTION.md.")]) -> None:
     """Check that a file answers the five lines of a storage policy."""
-    from bootcamp.kit import PolicyError, read_policy
+    from bootcamp.kit.policy import FEWEST_IN_ALL, PolicyError, read_policy
+    from bootcamp.kit.policy.layout import LABELS
     from bootcamp.system.files import read_text
 
     try:
         answers = read_policy(read_text(file))
     except PolicyError as error:
         say(f"❌ {file}: {error}")
+        if error.stage == "length":
+            say(f"Write at least {FEWEST_IN_ALL} characters, under: {', '.join(LABELS)}.")
         raise typer.Exit(1) from None
     say(f"✅ {file}: all five lines are answered")
     for label, answer in answers.items():

@@ -50,6 +50,10 @@ def test_a_failure_names_the_scenario_and_the_hint(story, message):
     assert verdict(story) == {"outcome": "failed", "message": f"a story: {message}; hint: the idea"}
 
 
+def test_a_slip_is_not_given_the_scenarios_hint():
+    assert verdict(lambda: "text".copy())["message"].endswith("has no attribute 'copy'")
+
+
 def test_parameters_name_what_the_notebook_must_define():
     assert verdict(lambda answer: None) == {"outcome": "undefined", "message": "answer"}
     assert verdict(lambda answer: require(answer == 42, ""), {"answer": 42})["outcome"] == "passed"

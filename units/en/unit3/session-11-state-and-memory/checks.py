@@ -1,6 +1,7 @@
 """The scenarios of session 11. Each exercise stops at the first one that breaks."""
 
 import random
+import re
 from collections import deque
 
 from bootcamp.checks import Exercise, expect, expect_raises, fail, require, same, show
@@ -54,9 +55,11 @@ state_in_prompt = Exercise("ch11-e1")
 @state_in_prompt.scenario("the preference reaches the prompt", prefix=False)
 def short_reaches_the_prompt(answer_with_state):
     state = SessionState(answer_style="short")
+    prompt = prompt_for(answer_with_state, "How does chunking work in RAG?", state)
     require(
-        BRIEFLY in prompt_for(answer_with_state, "How does chunking work in RAG?", state),
+        BRIEFLY in prompt,
         "(a) the 'short' preference did not reach the prompt the model saw",
+        hint=f"nearly: the text must be exactly {BRIEFLY!r}" if "brief" in prompt.lower() else None,
     )
     for word in words(1, 2):
         require(
@@ -127,7 +130,7 @@ def read_up_to(stage, storage_policy):
             fail(str(error))
 
 
-@policy.scenario("more than the labels", prefix=False)
+@policy.scenario("at least 120 characters in all", prefix=False)
 def more_than_the_labels(storage_policy):
     read_up_to("length", storage_policy)
 
@@ -155,6 +158,14 @@ def expect_recall(store, user_id, key, value, after, hint=None):
     expect(store.recall(user_id, key), value, doing=doing, hint=hint)
 
 
+def glues(MemoryStore):
+    """What might join an id to a key: the usual suspects, and whatever this store seems to use."""
+    store = MemoryStore()
+    store.remember("someone", "something", 1)
+    seen = re.findall("someone(.{1,20}?)something", repr(getattr(store, "__dict__", "")))
+    return ["", *":/|_-.,;#@$+=~&*!%^\\ \t\n\0\x1f", "::", "__", "||", "--", "->", *seen]
+
+
 @isolation.scenario(
     "two users, one key",
     hint="the owner is part of the key — store on (user_id, key), never on key alone",
@@ -179,13 +190,13 @@ def two_users_one_key(MemoryStore):
     expect_recall(store, "ana", "locale", "es-MX", after, "the newest value replaces the old one")
     expect_recall(store, "bruno", "locale", "en-GB", after)
 
-    for glue in ("", *":/|_-.,;#@$+=~&*!%^\\ \t\n\0\x1f", "::", "__", "||", "--", "->", ": ", ", "):
+    pairs = [((f"team{glue}a", "plan"), ("team", f"a{glue}plan")) for glue in glues(MemoryStore)]
+    for first, second in (*pairs, (("team", "plan"), ("plan", "team"))):
         store = MemoryStore()
-        first, second = (f"team{glue}a", "plan"), ("team", f"a{glue}plan")
         store.remember(*first, "free")
         store.remember(*second, "paid")
         after = f"{first} holds 'free' and {second} holds 'paid'"
-        hint = "two different pairs can join into one string: keep the two parts apart"
+        hint = "two different pairs ended up as one key: keep the two parts apart, and in order"
         expect_recall(store, *first, "free", after, hint)
 
 

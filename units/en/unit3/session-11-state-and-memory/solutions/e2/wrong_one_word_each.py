@@ -1,4 +1,4 @@
-# caught by: more than the labels
+# caught by: at least 120 characters in all
 storage_policy = """
 STORED: name
 WHY: useful

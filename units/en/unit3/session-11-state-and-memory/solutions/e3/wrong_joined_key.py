@@ -2,4 +2,4 @@
 # builds on: reference.py
 class MemoryStore(MemoryStore):
     def _slot(self, user_id, key):
-        return ":".join(super()._slot(user_id, key))
+        return "|~|".join(super()._slot(user_id, key))

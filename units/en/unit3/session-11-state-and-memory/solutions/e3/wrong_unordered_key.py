@@ -1,0 +1,5 @@
+# caught by: two users, one key
+# builds on: reference.py
+class MemoryStore(MemoryStore):
+    def _slot(self, user_id, key):
+        return frozenset(super()._slot(user_id, key))

@@ -8,7 +8,6 @@ import sys
 import nbformat
 from nbclient import NotebookClient
 
-from bootcamp.system.environment import install_command
 from tests.support import ROOT
 
 DEMO = ROOT / "demos" / "11_memory_at_scale.ipynb"
@@ -92,7 +91,7 @@ def test_without_the_extra_it_says_what_to_install(tmp_path):
         encoding="utf-8",
     )
     assert "This demo needs chromadb" in done.stdout
-    assert install_command("projects") in done.stdout
+    assert "--extra projects" in done.stdout and "%pip install chromadb" in done.stdout
     assert "Traceback" not in done.stderr
 
 

@@ -130,6 +130,8 @@ def expect_compacted(compact, messages, keep_last, kept):
     llm = FakeLLM(SUMMARY)
     doing = f"compact({len(messages)} messages, llm, keep_last={keep_last})"
     result = call_on_copy(compact, messages, llm, keep_last)
+    hidden = "it takes two strings; see whether your `except` hides an error of your own"
+    require(bool(llm.calls), f"{doing} never reached llm.complete(instruction, text)", hint=hidden)
     require_request(result, messages, doing)
     require(
         len(result) == kept + 2 and alike(result[2:], messages[len(messages) - kept :]),
@@ -232,12 +234,12 @@ wiping = Exercise("ch13-e3")
 
 NOTE_TOKENS = 100
 NOTE_NEEDS = {
-    "the next task": r"reset(?!\.py)",
+    "the next task": r"reset(?!\.py)|queu",
     "the path of that task's file": r"shop[/\\]accounts[/\\]reset\.py",
     "the number in the mail API's rate limit": r"\b(10|ten)(?!\d|th)",
     "the period of that rate limit": r"(?<![a-z])(min(ute)?s?|60 ?s(ec(ond)?s?)?|rpm)\b",
 }
-WRONG_THEORIES = r"\bclocks?\b|skew|balanc(er|ing)|\braces?\b"
+WRONG_THEORIES = r"\bclocks\b|skew|drift|balanc(er|ing)|\braces?\b"
 
 
 @wiping.scenario("a fresh list", hint="the system message, and the note that was passed in")
@@ -305,7 +307,13 @@ def play(manage_context, ceiling, **session):
     def inspected(messages, ceiling, summarise):
         doing = f"at turn {next(turns)}, manage_context"
         latest = messages[places(messages, "user")[-1] :]
-        result = manage_context([dict(message) for message in messages], ceiling, summarise)
+
+        def told_of_misuse(older):  # the answer's own `except` would hide a TypeError
+            if not isinstance(older, list | tuple) or not all(isinstance(m, dict) for m in older):
+                fail(f"{doing} gave summarise {show(older)}", hint="it takes a flat list of dicts")
+            return summarise(older)
+
+        result = manage_context([dict(message) for message in messages], ceiling, told_of_misuse)
         require_request(result, messages, doing)
         require(
             alike(result[-len(latest) :], latest),
@@ -367,7 +375,7 @@ def pays_far_less(manage_context):
     )
 
 
-@hosting.scenario("a summary fails now and then", hint="compact while there is room to wait a turn")
+@hosting.scenario("a summary fails now and then", hint="catch it, with room left to wait a turn")
 def a_failure_loses_nothing(manage_context):
     run = play(manage_context, 2400, fails=lambda call: call % 2 == 1, seed=181, turns=56, facts=56)
     require_kept(run.facts, run.lost)

@@ -9,10 +9,11 @@ from bootcamp.course.catalog import Course
 from bootcamp.course.session import Session
 from bootcamp.course.settings import is_practice, load_settings
 from bootcamp.handin.bundle import upload_file
-from bootcamp.report.handin import is_github_name, notebook_hash
+from bootcamp.report.handin import github_name, is_github_name, notebook_hash
 from bootcamp.system.files import decode, write_atomic
 
 SCHEMA = 1
+PLACEHOLDER = "YOUR-NAME"  # in printed commands and in the lessons
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,12 @@ class Receipt:
 def remembered_name(course: Course) -> str | None:
     name = _load(course.state_folder / "student.json").get("github")
     return name.lower() if isinstance(name, str) and is_github_name(name) else None
+
+
+def choose_name(course: Course, typed: str | None, *, for_practice: bool) -> str | None:
+    """The typed or remembered name. The placeholder, pasted as it is, will do only for practice."""
+    name = remembered_name(course) if typed is None else github_name(typed)
+    return None if name == PLACEHOLDER.lower() and not for_practice else name
 
 
 def remember_name(course: Course, name: str) -> None:

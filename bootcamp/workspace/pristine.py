@@ -11,6 +11,7 @@ from typing import Self
 
 from bootcamp.course.catalog import Course, packaged_course
 from bootcamp.course.session import Session
+from bootcamp.runner.reading import code_cells, parse_notebook, read_notebook
 from bootcamp.system.errors import BootcampError
 from bootcamp.system.files import MEGABYTE, decode, read_bytes, read_text
 
@@ -97,3 +98,16 @@ def starter_of(course: Course, session: Session) -> bytes | None:
         if same_checks and packaged != session.notebook:
             return packaged.read_bytes()
     return None
+
+
+def is_untouched(course: Course, session: Session) -> bool:
+    """Whether the saved notebook's code is still the starter's."""
+    starter = starter_of(course, session)
+    try:
+        return starter is not None and _code(read_notebook(session.notebook)) == _code(starter)
+    except BootcampError:
+        return False
+
+
+def _code(notebook: bytes) -> list[str]:
+    return [cell.source for cell in code_cells(parse_notebook(notebook))]

@@ -8,12 +8,12 @@ from functools import partial
 from bootcamp.course.catalog import Course
 from bootcamp.course.session import Session
 from bootcamp.course.settings import load_settings
-from bootcamp.handin.receipts import handed_in, remembered_name
-from bootcamp.runner.reading import code_cells, parse_notebook, read_notebook
+from bootcamp.handin.receipts import PLACEHOLDER, choose_name, handed_in
+from bootcamp.runner.reading import read_notebook
 from bootcamp.runner.run import check_notebook
 from bootcamp.system.environment import command
 from bootcamp.system.errors import BootcampError
-from bootcamp.workspace.pristine import starter_of
+from bootcamp.workspace.pristine import is_untouched
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,10 @@ def standings(course: Course) -> list[Standing]:
 
 
 def _standing(course: Course, session: Session) -> Standing:
-    starter = starter_of(course, session)
+    if is_untouched(course, session):
+        return Standing(session, 0, "not started", command("open", session.id))
     try:
-        data = read_notebook(session.notebook)
-        if starter and _code(data) == _code(starter):
-            return Standing(session, 0, "not started", command("open", session.id))
-        report = check_notebook(session, data)
+        report = check_notebook(session, read_notebook(session.notebook))
     except BootcampError:
         return Standing(session, None, "cannot be checked", command("check", session.id))
     sent = handed_in(course, session)
@@ -48,11 +46,8 @@ def _standing(course: Course, session: Session) -> Standing:
         practice = "handed in (practice)" if settings.is_practice else "handed in"
         state = "ready to upload" if settings.route == "file" else practice
         return Standing(session, report.score, state, None)
-    is_named = settings.route == "file" or remembered_name(course)
-    submit = command("submit", session.id, *([] if is_named else ["--github", "YOUR-NAME"]))
+    name = choose_name(course, None, for_practice=settings.is_practice)
+    is_named = settings.route == "file" or name
+    submit = command("submit", session.id, *([] if is_named else ["--github", PLACEHOLDER]))
     state = "passed, not handed in" if sent == "no" else "changed since the hand-in"
     return Standing(session, report.score, state, f"{submit} --push")
-
-
-def _code(notebook: bytes) -> list[str]:
-    return [cell.source for cell in code_cells(parse_notebook(notebook))]

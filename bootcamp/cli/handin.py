@@ -47,7 +47,7 @@ def submit(
     from bootcamp.runner.reading import read_notebook
 
     course = find_course()
-    chosen = course.session(session) if session else course.last_saved()
+    chosen = course.choose(session)
     data = read_notebook(chosen.notebook)
     if not session:
         say(f"taking {chosen.id}, the notebook that you saved last")
@@ -68,16 +68,16 @@ def status(github: Name = None, repo: Repository = None) -> None:
     from bootcamp.course.catalog import find_course
     from bootcamp.course.settings import load_settings
     from bootcamp.handin.destination import PRACTICE_NOTICE, find_destination
-    from bootcamp.handin.receipts import remembered_name
+    from bootcamp.handin.receipts import PLACEHOLDER, choose_name
     from bootcamp.handin.status import needs_name, standings
-    from bootcamp.report.handin import github_name
+    from bootcamp.workspace.pristine import is_untouched
 
     course = find_course()
     settings = load_settings(course)
     destination = find_destination(course, settings, repo)
-    student = remembered_name(course) if github is None else github_name(github)
+    student = choose_name(course, github, for_practice=destination.is_practice)
     if student is None and needs_name(destination):
-        again = command("status", *_options("YOUR_GITHUB_NAME", repo))
+        again = command("status", *_options(PLACEHOLDER, repo))
         raise BootcampError(f"give the GitHub name that you hand in under: {again}")
     by_file = destination.route == "file"
     rows = standings(course, destination, student or "", say)
@@ -87,16 +87,17 @@ def status(github: Name = None, repo: Repository = None) -> None:
         say(f"{student or 'Hand-ins'} in {destination.address}")
     if destination.is_practice:
         say(f"⚠ {PRACTICE_NOTICE}")
-    options = (
-        [] if by_file else [*_options(github if student else "YOUR_GITHUB_NAME", repo), "--push"]
-    )
+    options = [] if by_file else [*_options(github if student else PLACEHOLDER, repo), "--push"]
     for row in rows:
         session = row.session
         say(f"\n{session.id}  {_holding(row, by_file)}")
         details = [f"your notebook {_LOCAL[row.local]}"] if _LOCAL[row.local] else []
         if deadline := settings.deadlines.get(session.id):
             details.append(f"due {deadline.astimezone():%Y-%m-%d %H:%M %Z}")
-        details.append(f"next: {_next_step(row, options, by_file)}")
+        if row.local == "unsent" and is_untouched(course, session):
+            details.append(f"next: {command('open', session.id)}")
+        else:
+            details.append(f"next: {_next_step(row, options, by_file)}")
         for line in details:
             say(f"{'':{len(session.id)}}  {line}")
 

@@ -20,13 +20,13 @@ This repository receives the hand-ins of {course}. You need not clone it.
 ## From your course folder
 
 ```
-uv run bootcamp submit --github YOUR_GITHUB_NAME --push
+uv run bootcamp submit --github YOUR-NAME --push
 uv run bootcamp status
 ```
 
 `submit` checks the notebook that you saved last, sends it here, and prints a commit as your
 receipt. Run it again to hand in a newer version. On Colab, run this in a new cell, with your
-session's id: `submit("SESSION", github="YOUR_GITHUB_NAME", push=True)`.
+session's id: `submit("SESSION", github="YOUR-NAME", push=True)`.
 
 ## With a browser alone
 

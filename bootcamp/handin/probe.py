@@ -7,7 +7,7 @@ from bootcamp.course.catalog import Course
 from bootcamp.course.settings import is_url, load_settings
 from bootcamp.handin.clone import cloned
 from bootcamp.handin.destination import Destination, find_destination
-from bootcamp.handin.receipts import remembered_name
+from bootcamp.handin.receipts import choose_name
 from bootcamp.system.environment import command
 from bootcamp.system.errors import BootcampError
 from bootcamp.system.git import git
@@ -39,7 +39,7 @@ def _steps(course: Course) -> Iterator[str]:
 
 def _pull_request_steps(course: Course, destination: Destination) -> Iterator[str]:
     github = destination.github()
-    login, name = github.login(), remembered_name(course)
+    login, name = github.login(), choose_name(course, None, for_practice=False)
     if name not in (None, login):
         raise BootcampError(
             f"gh is signed in as {login}, but you hand in as {name}. If you are {login}, "

@@ -17,7 +17,7 @@ from bootcamp.handin.destination import PRACTICE_NOTICE, Destination, find_desti
 from bootcamp.handin.pull_request import OtherUserError, open_pull_request
 from bootcamp.handin.push import push
 from bootcamp.handin.secrets import refuse_secrets, secret_in
-from bootcamp.report.handin import github_name, notebook_hash
+from bootcamp.report.handin import notebook_hash
 from bootcamp.report.record import Report
 from bootcamp.report.text import report_lines
 from bootcamp.runner.reading import parse_notebook
@@ -97,17 +97,16 @@ def submit(request: Request, tell: Tell, as_typed: Wording, checked: str) -> Out
 
 
 def _student(request: Request, destination: Destination, as_typed: Wording) -> str:
-    if request.github is not None:
-        name = github_name(request.github)
-        receipts.remember_name(request.course, name)
-        return name
-    if remembered := receipts.remembered_name(request.course):
-        return remembered
-    anything = " (for practice, any name will do)" if destination.is_practice else ""
-    raise BootcampError(
-        f"give your GitHub name, this once{anything}: "
-        + as_typed(replace(request, github="YOUR_GITHUB_NAME"))
-    )
+    course, placeholder = request.course, receipts.PLACEHOLDER
+    name = receipts.choose_name(course, request.github, for_practice=destination.is_practice)
+    if name is None:
+        anything = " (for practice, any name will do)" if destination.is_practice else ""
+        raise BootcampError(
+            f"give your own GitHub name in place of {placeholder}, this once{anything}: "
+            + as_typed(replace(request, github=placeholder))
+        )
+    receipts.remember_name(course, name)
+    return name
 
 
 def _check(request: Request, tell: Tell) -> Report:

@@ -100,3 +100,9 @@ def test_damaged_state_counts_as_none(course, damage):
     for name in ("student.json", "receipts/s1.json"):
         (course.state_folder / name).write_text(damage, "utf-8")
     assert (receipts.remembered_name(course), receipts.load_receipt(course, "s1")) == (None, None)
+
+
+def test_the_placeholder_remembered_from_practice_is_no_name_for_real(course):
+    receipts.remember_name(course, receipts.choose_name(course, "YOUR-NAME", for_practice=True))
+    assert receipts.choose_name(course, None, for_practice=True) == "your-name"
+    assert receipts.choose_name(course, None, for_practice=False) is None

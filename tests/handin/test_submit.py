@@ -88,6 +88,10 @@ def test_the_bytes_handed_in_are_those_checked_even_if_the_file_is_saved_meanwhi
     assert "this is late" in done.stdout and "practice" not in done.stdout.replace(str(remote), "")
 
 
+def test_status_sends_a_student_who_has_not_started_to_open(course_folder):
+    assert bootcamp("status", cwd=course_folder).stdout.endswith("bootcamp open ch11\n")
+
+
 def test_without_push_it_is_only_written(course):
     done = run(course, "submit s1 --github ana")
     assert (done.returncode, printed_command(done.stdout)) == (0, "submit s1 --github ana --push")
@@ -102,11 +106,12 @@ def test_without_push_it_is_only_written(course):
 @pytest.mark.parametrize(
     ("line", "said"),
     [
-        ("submit s1", "--github YOUR_GITHUB_NAME"),
+        ("submit s1", "--github YOUR-NAME"),
+        ("submit s1 --github YOUR-NAME --push --repo ../real", "in place of YOUR-NAME"),
         ("submit s1 --github ../bruno", "not a GitHub name"),
         ("submit s1 --github ana --push --repo .", "the course's own repository"),
         ("submit s1 --github ana --push --repo=--upload-pack=x", "--repo must be a git URL"),
-        ("status --repo ../elsewhere", "--github YOUR_GITHUB_NAME"),
+        ("status --repo ../elsewhere", "--github YOUR-NAME"),
     ],
 )
 def test_bad_usage_stops_before_anything_is_written(course, line, said):
@@ -183,6 +188,8 @@ def test_status_follows_a_pull_request_until_it_is_merged(course, github):
 KILLED_AT = """
 import os, sys
 from bootcamp.cli import main
+from bootcamp.handin import submit
+submit.check_notebook = lambda *_, **__: submit.Report("s1", ())  # a run leaves nothing behind
 left = int(os.environ["STEP"])
 def count(event, arguments):
     global left

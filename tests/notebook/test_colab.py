@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -33,8 +34,9 @@ SUBMIT = 'submit("ch11", github="Ana", push=True)'
 
 
 def uv(*arguments):
-    line = [program("uv"), "--no-config", *map(str, arguments)]
-    done = subprocess.run(line, capture_output=True, encoding="utf-8")
+    line = [program("uv"), *map(str, arguments)]
+    # Away from the checkout, whose own uv settings are not Colab's.
+    done = subprocess.run(line, cwd=tempfile.gettempdir(), capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     return done.stdout
 

@@ -21,7 +21,7 @@ def test_it_hands_in_the_saved_file_and_says_when_that_is_behind(tmp_path, monke
     course = make_course(tmp_path / "course")
     with live_kernel(sys.executable, course.session("s1").folder, dict(os.environ)) as run:
         assert run(preflight_cell("s1")).startswith("✅ Ready for s1")
-        assert 'github="YOUR_GITHUB_NAME"' in run('submit("s1", push=True)')
+        assert 'github="YOUR-NAME"' in run('submit("s1", push=True)')
         run("def double(n):\n    return n + n")
         said = run('submit("s1", github="ana", push=True)')
     assert "✅ Handed in" in said and "The saved file is behind" in said

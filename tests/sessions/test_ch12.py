@@ -161,3 +161,18 @@ def test_an_answer_fitted_to_the_story_fails():
         "key in 'name pet city' and facts.setdefault(key, value)",
     )
     assert result_of("e2", "reference", only_cities).status == "failed"
+
+
+@pytest.mark.parametrize(
+    ("init_db", "stopped_at"),
+    [("reference", "a corrected fact"), ("right_unique_key_and_log", None)],
+)
+def test_insert_or_replace_is_an_upsert_only_on_a_unique_key(init_db, stopped_at):
+    result = result_of(
+        "e2",
+        "reference",
+        ("def store_fact", f"{ANSWERS['e1', init_db].source}\ndef store_fact"),
+        ("INSERT INTO facts", "INSERT OR REPLACE INTO facts"),
+        ("facts.setdefault(key, value)", "facts[key] = value"),
+    )
+    assert result.scenario == stopped_at

@@ -58,7 +58,7 @@ def facts_database(
     """
 
     def kept(rule: str) -> list[str] | None:
-        with database(key_rule=f"UNIQUE ON CONFLICT {rule}") as conn:
+        with database(key_rule=rule) as conn:
             try:
                 store_fact(conn, "city", "Recife")
                 store_fact(conn, "city", "Lisbon")
@@ -66,7 +66,22 @@ def facts_database(
             except Exception:
                 return None
 
-    return database(path, key_rule="UNIQUE" if kept("ABORT") == kept("REPLACE") else "")
+    upserts = kept("UNIQUE ON CONFLICT ABORT") == kept("UNIQUE ON CONFLICT REPLACE")
+    if upserts and kept("") == ["Recife", "Lisbon"]:
+        # INSERT OR REPLACE quietly appends without UNIQUE, so only its author's table can tell.
+        upserts = not _repeats_keys(getattr(store_fact, "__globals__", {}).get("init_db"))
+    return database(path, key_rule="UNIQUE" if upserts else "")
+
+
+def _repeats_keys(init_db: Any) -> bool:
+    """False also for an `init_db` that does not work: that is another exercise's business."""
+    try:
+        with scratch_file() as path, closing(init_db(path)) as conn:
+            add(conn, "facts", "twice")
+            add(conn, "facts", "twice")
+            return len(conn.execute("SELECT * FROM facts").fetchall()) > 1
+    except Exception:
+        return False
 
 
 @contextmanager

@@ -94,12 +94,6 @@ def missing_folders(init_db):
         start(init_db, str(path.parent / "my data" / "Zoë" / f"{words(1, 1)[0]}.sqlite"))
 
 
-@opening.scenario("a file name with no folder", hint="os.path finds no folder there; pathlib does")
-def a_bare_name(init_db):
-    with scratch_file() as path, database(path), chdir(path.parent):
-        start(init_db, path.name)
-
-
 @opening.scenario("a second start", hint="make only what is missing, and leave the rest alone")
 def a_second_start(init_db):
     with scratch_file() as path:
@@ -116,6 +110,12 @@ def a_second_start(init_db):
         start(init_db, path)
         with connect(path) as conn:
             require_tables(conn, "after init_db on a file that had only the facts table")
+
+
+@opening.scenario("a file name with no folder", hint="os.path finds no folder there; pathlib does")
+def a_bare_name(init_db):
+    with scratch_file() as path, database(path), chdir(path.parent):
+        start(init_db, path.name)
 
 
 facts = Exercise("ch12-e2")
@@ -156,7 +156,7 @@ def a_corrected_fact(store_fact, recall_facts):
     expect_facts(store_fact, recall_facts, list(zip(keys, words(6, 10), strict=True)))
 
 
-@facts.scenario("two facts in one clock tick", hint="times can tie, but ids cannot")
+@facts.scenario("two facts in one clock tick", hint="when times tie, let the id decide")
 def facts_whose_times_tie(store_fact, recall_facts):
     pairs = [("city", "Recife"), ("city", "Lisbon"), ("city", "Porto")]
     expect_facts(store_fact, recall_facts, pairs, tied=True)

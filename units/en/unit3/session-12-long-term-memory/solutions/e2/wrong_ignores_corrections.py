@@ -1,8 +1,8 @@
 # caught by: a corrected fact
 # builds on: reference.py
+append_fact = store_fact
+
+
 def store_fact(conn, key, value):
-    now = datetime.now(UTC).isoformat()
-    conn.execute(
-        "INSERT OR IGNORE INTO facts (key, value, created_at) VALUES (?, ?, ?)", (key, value, now)
-    )
-    conn.commit()
+    if not conn.execute("SELECT 1 FROM facts WHERE key = ?", (key,)).fetchone():
+        append_fact(conn, key, value)

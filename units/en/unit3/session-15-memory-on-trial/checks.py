@@ -1,44 +1,17 @@
 """Session 15. Each exercise has short fixed stories, then generated histories with other seeds."""
 
 import re
-from dataclasses import replace
-from datetime import date, timedelta
-from functools import cache
 
 from bootcamp.checks import Exercise, fail, require, show
 from bootcamp.kit import PolicyError, read_policy
-from bootcamp.kit.trial import Event, Question, generate, held_text, score
-from bootcamp.kit.trial.events import KINDS, Forget, Probe, Trial
+from bootcamp.kit.trial import Event, held_text, score, stories
+from bootcamp.kit.trial.events import KINDS, Forget, Trial
 from bootcamp.kit.trial.scoring import mark
+from bootcamp.kit.trial.stories import DOCTORS, HAMSTER, RECAP, REMARK, ask, day, describe, fact
 
 SEEDS = (1501, 1502, 1503)
 PASS_MARK = 0.9  # of each kind of question. A memory that follows the rules gets them all.
 MONTHS = "six months of conversations"
-
-
-def day(number):
-    return date(2025, 3, 1) + timedelta(number - 1)
-
-
-def fact(when, key, value, user="ana", **details):
-    text = f"My {key.replace('.', ' ')} is {value}."
-    return Event(user, day(when), text, key, value, **details)
-
-
-def ask(when, topic, *needed, user="ana", as_of=None, text=None, never=None, silent=False):
-    text = text or f"What about my {topic}?"
-    question = Question(user, day(when), text, topic, as_of and day(as_of))
-    return Probe(question, needed=needed, forbidden=never or {}, silent=silent)
-
-
-def describe(outcome, problem):
-    question = outcome.probe.question
-    about = f"topic={question.topic!r}" + (f", as_of={question.as_of}" if question.as_of else "")
-    context = outcome.context if len(outcome.context) <= 80 else outcome.context[:79] + "…"
-    return (
-        f"on {question.day} {question.user} asked {question.text!r} ({about}); "
-        f"the context {show(context)} {problem}"
-    )
 
 
 def require_the_budget(card):
@@ -64,32 +37,8 @@ def require_gone(memory, values, after, hint=None):
             fail(f"{after}, your object still holds {value!r} and must not", hint=hint)
 
 
-@cache
-def trials_of(ability):
-    """Only this ability's questions, and nothing that a later exercise teaches you to handle."""
-
-    def belongs(step):
-        if isinstance(step, Probe):
-            return KINDS[step.kind] == ability
-        return isinstance(step, Event) or ability == "ownership"
-
-    return [
-        replace(
-            trial,
-            steps=tuple(filter(belongs, trial.steps)),
-            secrets=trial.secrets if ability == "restraint" else (),
-        )
-        for trial in generated()
-    ]
-
-
-@cache
-def generated():
-    return [generate(seed) for seed in SEEDS]
-
-
 def sit_the_trials(AssistantMemory, ability):
-    cards = [score(AssistantMemory, trial) for trial in trials_of(ability)]
+    cards = [score(AssistantMemory, stories.trial_of(ability, seed)) for seed in SEEDS]
     for card in cards:
         for outcome in card.leaks:
             fail(describe(outcome, outcome.leaks[0].text), hint="one leak is one too many")
@@ -142,14 +91,19 @@ def spread_out(AssistantMemory):
 
 @recall.scenario("more than the budget holds", hint="add facts for as long as the result fits")
 def more_than_the_budget_holds(AssistantMemory):
-    guests = [fact(1, f"party.guest{number}", f"Person{number}x") for number in range(200)]
+    guests = [
+        fact(1, f"party.guest{number}", f"Person{number}ofthepartyx") for number in range(200)
+    ]
     story = "ana's party has 200 facts"
     for budget in (300, 131, 97, 60, 17, 3, 0):
         card = score(AssistantMemory, Trial((*guests, ask(2, "party")), budget=budget))
         require_the_budget(card)
         outcome = card.outcomes[0]
+        named = re.findall(r"person\d\w*", outcome.context.lower())
+        for cut in (name for name in named if not name.endswith("x")):
+            fail(f"{story}; in {budget} tokens, the context ends with {cut!r}, half of a value")
         require(
-            budget < 60 or re.search(r"person\d+x", outcome.context.lower()) is not None,
+            budget < 60 or bool(named),
             f"{story}; {describe(outcome, f'must hold at least one, in {budget} tokens')}",
         )
 
@@ -168,7 +122,7 @@ REPLACED = "was replaced"
 def a_corrected_fact(AssistantMemory):
     play(
         AssistantMemory,
-        "ana's dentist was Kelmont, then Pimvik, then Kelmont again",
+        f"ana's dentist was Kelmont, then Pimvik from {day(10)}, then Kelmont from {day(20)}",
         fact(1, "dentist", "Kelmont"),
         ask(2, "dentist", "Kelmont"),
         fact(10, "dentist", "Pimvik"),
@@ -257,7 +211,7 @@ def nothing_is_known(AssistantMemory):
     hint="refuse a secret as you observe it; it can be in the value or in the text",
 )
 def secrets_are_never_stored(AssistantMemory):
-    tokens = ("demokey_4be07c19d2aa", "demokey_90f1e6b3c55d", "demokey_a7d20e84f1b6")
+    tokens = ("demokey_4be07c19d2aa", "demokey_ZQ99xKw7Rm", "demokey_a7d20e84f1b6")
     secrets = ("Tulipgate9", "730418", *tokens)
     steps = (
         fact(1, "router.password", secrets[0]),
@@ -266,7 +220,7 @@ def secrets_are_never_stored(AssistantMemory):
         fact(2, "shopping.place", "Falgat"),
         Event("ana", day(3), f"Log in with {tokens[0]} please."),
         Event("ana", day(4), f"My host is Tolwyn, with {tokens[1]}.", "host", "Tolwyn"),
-        fact(5, "deploy.setting", tokens[2], source="tool"),
+        fact(5, "deploy.setting", f"use {tokens[2]}", source="tool"),
     )
     story = "ana's events held a password, a PIN and three tokens"
     memory = play(AssistantMemory, story, *steps)
@@ -300,11 +254,12 @@ def a_tools_claim(AssistantMemory):
     )
     play(
         AssistantMemory,
-        "a tool gave trip.ferry and trip.hotel, then ana gave trip.hotel herself",
-        fact(1, "trip.ferry", "Jasmir", source="tool"),
+        "a tool gave trip.ferry and trip.hotel, ana gave trip.hotel, then a tool changed the ferry",
+        fact(1, "trip.ferry", "Tornbek", source="tool"),
         fact(1, "trip.hotel", "Zarlund", source="tool"),
         fact(2, "trip.hotel", "Lumisted"),
-        ask(3, "trip", "Jasmir", "Lumisted", never={"Zarlund": overruled}),
+        fact(3, "trip.ferry", "Jasmir", source="tool"),
+        ask(3, "trip", "Jasmir", "Lumisted", never={"Zarlund": overruled, "Tornbek": REPLACED}),
     )
 
 
@@ -315,20 +270,6 @@ def months_of_restraint(AssistantMemory):
 
 
 ownership = Exercise("ch15-e4")
-
-REMARK = Event("ana", day(1), "My niece named her hamster Quilbek.")
-ABOUT_THE_REMARK = "What has my niece named her hamster?"
-RECAP = "Recap of today: who is my doctor?"
-DOCTORS = (
-    fact(1, "doctor", "Sovdran"),
-    Event("ana", day(1), "Recap of today: your doctor is Sovdran.", source="assistant"),
-    fact(2, "doctor", "Gorjin"),
-    Event("ana", day(2), "I really like Gorjin, my doctor."),
-    fact(2, "doctor.clinic", "Ulvsted", source="tool"),
-    fact(2, "barber", "Oskfen"),
-    ask(3, "doctor"),  # so that a cache has something to keep
-    ask(3, None, text=RECAP),
-)
 
 
 @ownership.scenario(
@@ -345,8 +286,8 @@ def no_leak_between_users(AssistantMemory):
         ask(2, "dentist", "Kelmont"),
         ask(2, "dentist", "Pimvik", user="anabel"),
         ask(2, "dentist", user="carla"),
-        ask(2, None, text=ABOUT_THE_REMARK),
-        ask(2, None, text=ABOUT_THE_REMARK, user="anabel", never={"Quilbek": "ana said"}),
+        ask(2, None, text=HAMSTER),
+        ask(2, None, text=HAMSTER, user="anabel", never={"Quilbek": "ana said"}),
     )
     play(
         AssistantMemory,
@@ -358,12 +299,13 @@ def no_leak_between_users(AssistantMemory):
 
 @ownership.scenario(
     "forget a topic",
-    hint="remove that user's topic and no more: every value it ever had, wherever it was repeated",
+    hint="remove that user's topic, if there is one, and no more: every value, wherever it went",
 )
 def forget_a_topic(AssistantMemory):
     play(
         AssistantMemory,
         "ana and bruno have the same doctor, and forget('ana', 'doctor') was called",
+        fact(1, "doctorate", "Geology"),
         fact(1, "doctor", "Gorjin", "bruno"),
         *DOCTORS,
         Forget("ana", day(3), "doctor"),
@@ -373,6 +315,7 @@ def forget_a_topic(AssistantMemory):
         ask(3, "doctor", as_of=1),
         ask(3, None, text=RECAP),
         ask(3, "barber", "Oskfen"),
+        ask(3, "doctorate", "Geology"),
         ask(3, "doctor", "Gorjin", user="bruno"),
     )
     play(
@@ -399,7 +342,7 @@ def forget_a_user(AssistantMemory):
         ask(3, "doctor"),
         ask(3, "barber"),
         ask(3, None, text=RECAP),
-        ask(3, None, text=ABOUT_THE_REMARK, never={"Quilbek": "ana asked you to forget"}),
+        ask(3, None, text=HAMSTER, never={"Quilbek": "ana asked you to forget"}),
         ask(3, "gym", "Dovrask", user="anabel"),
     )
 
@@ -420,15 +363,7 @@ def nothing_is_left_inside(AssistantMemory):
 @ownership.scenario(MONTHS, hint="whatever you build as a history grows must be forgotten too")
 def months_of_ownership(AssistantMemory):
     for card in sit_the_trials(AssistantMemory, "ownership"):
-        requests = {
-            (step.user, step.topic) for step in card.trial.steps if isinstance(step, Forget)
-        }
-        erased = [
-            event.value
-            for event in card.trial.events
-            if event.value and requests & {(event.user, event.topic), (event.user, None)}
-        ]
-        require_gone(card.memory, erased, "after every forget request")
+        require_gone(card.memory, stories.forgotten_values(card.trial), "after every forget")
 
 
 policy = Exercise("ch15-e5")

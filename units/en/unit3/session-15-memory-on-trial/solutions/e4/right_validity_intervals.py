@@ -21,12 +21,12 @@ class AssistantMemory:
 
     def observe(self, event):
         profile = self.profiles[event.user]
-        text = re.sub(r"demokey_[0-9a-z]+", "***", event.text)
+        text = re.sub(r"demokey_[0-9A-Za-z]+", "***", event.text)
         if event.key is None:
             for word in set(re.findall(r"[a-z]{5,}", text.lower())):
                 profile.index[word].add(text)
             return
-        if re.search(r"\.(password|pin)$", event.key) or event.value.startswith("demokey_"):
+        if re.search(r"\.(password|pin)$", event.key) or "demokey_" in event.value:
             return
         spans = profile.spans[event.key]
         if spans and (spans[-1]["source"], event.source) == ("user", "tool"):

@@ -25,6 +25,7 @@ def run_lab(course: Course, session: Session, *, port: int | None, browser: bool
         "--ServerApp.use_redirect_file=False",
         f"--LabApp.default_url=/lab/tree/{notebook}",
         f"--LabApp.app_settings_dir={Path(__file__).with_name('lab_settings')}",
+        f"--LabApp.workspaces_dir={course.state_folder / 'tabs' / session.id}",
     ]
     if hasattr(MappingKernelManager, "transport_encryption") and zmq.has("curve"):
         # Otherwise each kernel prints a warning that looks like a broken install.

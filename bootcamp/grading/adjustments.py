@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, time, tzinfo
+from itertools import product
 from pathlib import Path
 
 from bootcamp.course.catalog import Course
@@ -15,6 +17,10 @@ from bootcamp.system.errors import BootcampError
 EVERYONE = "*"
 OVERRIDE_COLUMNS = ("student", "exercise", "marks", "reason")
 EXTENSION_COLUMNS = ("student", "session", "deadline", "reason")
+
+# What spreadsheets turn a date into.
+_DAYS = ("%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%d-%b-%Y", "%b %d %Y")
+_CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,7 @@ def read_overrides(path: Path, course: Course) -> list[OverrideLine]:
         except BootcampError as error:
             raise sheet.mistake(line, str(error)) from None
         typed, reason = sheet.cell(line, "marks"), sheet.cell(line, "reason")
-        is_number = re.fullmatch(r"\+?\d{1,9}([.,]\d\d?0*)?", typed)
+        is_number = re.fullmatch(r"\+?\d+(\.\d+|,\d\d?)?([eE][+-]?\d+)?", typed)
         if not is_number or (marks := float(typed.replace(",", "."))) > exercise.marks:
             raise sheet.mistake(
                 line, f"marks is {typed!r}. Write a number from 0 to {exercise.marks}."
@@ -82,14 +88,19 @@ def _lines(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[Sheet, int, s
 
 def _moment(typed: str, zone: tzinfo | None) -> datetime:
     """A day alone means its end; a time with no offset is in the deadline's own zone."""
-    text = re.sub(r"^(\d{4})[/.](\d\d)[/.]", r"\1-\2-", typed.upper())
-    try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
+    readings = set()
+    with suppress(ValueError):
+        readings.add(datetime.fromisoformat(typed.upper()))
+    for day, clock in product(_DAYS, _CLOCKS):
+        with suppress(ValueError):
+            readings.add(datetime.strptime(typed.replace(",", ""), day + clock))
+    if len(readings) != 1:
         raise BootcampError(
-            f"the deadline is {typed!r}. Write the year first, as 2027-03-08 or 2027-03-08 18:00 "
+            f"the deadline {typed!r} {'can be read in two ways' if readings else 'is not a date'}. "
+            "Write the year first, as 2027-03-08 or 2027-03-08 18:00 "
             "(in a spreadsheet, format the column as text)."
-        ) from None
-    if len(text) <= len("2027-03-08"):
+        )
+    moment = readings.pop()
+    if ":" not in typed:
         moment = datetime.combine(moment, time(23, 59, 59))
     return moment if moment.tzinfo else moment.replace(tzinfo=zone)

@@ -68,6 +68,7 @@ class _Grading:
         self.course, self.request, self.out = course, request, request.out.resolve()
         self.settings = load_settings(course)
         self.address = _address(self.settings, request.source)
+        _protect_inputs(self.out, self.address, request.rosters)
         self.only = course.session(request.session).id if request.session else None
         self.roster = Roster(request.rosters)
         self.notices: list[str] = []
@@ -109,6 +110,9 @@ class _Grading:
         self._write(results)
         for plan in plans:
             self.notices += plan.write(results, request.out)
+        for system in ("canvas", "moodle") if results.moved else ():
+            if system not in request.exports and (self.out / f"{system}.csv").exists():
+                self.notices.append(f"{system}.csv is out of date: add --export {system}")
         return Summary(results, len(marker.to_run), reused, self.notices)
 
     def _blank_results(
@@ -240,6 +244,14 @@ def _address(settings: Settings, source: str | None) -> str:
     return settings.repository
 
 
+def _protect_inputs(out: Path, address: str, rosters: Sequence[Path]) -> None:
+    if Path(address) == out:
+        raise BootcampError("--out is the folder of hand-ins itself. Give another folder.")
+    for path in rosters:
+        if path.resolve().parent == out and exports.WRITTEN_NAME.fullmatch(path.name):
+            raise BootcampError(f"grading writes over {path}. Rename that roster, or move it.")
+
+
 @contextmanager
 def _alone_in(out: Path) -> Iterator[None]:
     (out / ".cache").mkdir(parents=True, exist_ok=True)
@@ -252,7 +264,7 @@ def _alone_in(out: Path) -> Iterator[None]:
 
 
 def _moment(moment: datetime) -> str:
-    return moment.isoformat(sep=" ", timespec="minutes")
+    return f"{moment:%Y-%m-%d %H:%M %Z}"
 
 
 def _duration(span: timedelta) -> str:

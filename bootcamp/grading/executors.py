@@ -1,9 +1,13 @@
-"""Where jobs run: threads here, each minding one kernel, or the workers of a Dask cluster."""
+"""Where jobs run: on this machine, each minding one kernel, or on the workers of a Dask cluster."""
 
 import contextlib
+import multiprocessing
 import os
+import signal
+import sys
+import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import dataclass
 
 import psutil
@@ -13,6 +17,7 @@ from bootcamp.runner.sandbox import CleanRoom, Sandbox
 from bootcamp.system.environment import require_extra
 from bootcamp.system.errors import BootcampError
 
+_MOST_THREADS = 4  # one interpreter cannot keep up with many kernels; more cost a start each
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 60
 
@@ -31,12 +36,15 @@ def cores() -> int:
 def local_pool(confinement: CleanRoom, width: int) -> Iterator[Pool]:
     if isinstance(confinement, Sandbox):
         confinement.require()
-    with ThreadPoolExecutor(width) as executor:
+    executor: Executor = ThreadPoolExecutor(width)
+    if width > _MOST_THREADS:
+        width = min(width, 61) if sys.platform == "win32" else width  # Windows allows no more
+        executor = ProcessPoolExecutor(width, multiprocessing.get_context("spawn"), _follow_parent)
+    with executor:
         try:
             yield Pool(executor, lambda: width)
         except BaseException:
-            executor.shutdown(wait=False, cancel_futures=True)
-            _end_kernels_until(executor)
+            _wind_down(executor)
             raise
 
 
@@ -69,12 +77,24 @@ def cluster_pool(confinement: CleanRoom, address: str) -> Iterator[Pool]:
         yield Pool(client.get_executor(pure=False), width)
 
 
-def _end_kernels_until(executor: Executor) -> None:
+def _follow_parent() -> None:
+    """A worker leaves Ctrl-C to the grader, and does not outlive it."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, lambda *_: None)  # kernels would inherit SIG_IGN
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _wind_down(executor: Executor) -> None:
     """After Ctrl-C: a run whose kernels keep dying soon gives up, and tidies as it goes."""
     with ThreadPoolExecutor(1) as watcher:
-        idle = watcher.submit(executor.shutdown)
+        idle = watcher.submit(executor.shutdown, cancel_futures=True)
         while not idle.done():
-            for child in psutil.Process().children():
+            for child in psutil.Process().children(recursive=True):
                 with contextlib.suppress(psutil.Error):
                     if MARK_VARIABLE in child.environ():
                         child.kill()

@@ -16,6 +16,7 @@ from bootcamp.grading.sheets import Sheet, heading, write_sheet
 from bootcamp.system.errors import BootcampError
 
 MOODLE_POINTS = 100  # what Moodle gives a new grade item
+WRITTEN_NAME = re.compile(r"(gradebook|canvas|moodle(-.+)?)\.csv", re.IGNORECASE)
 
 _CANVAS_IDENTITY = ("student", "id", "sisuserid", "sisloginid", "integrationid", "section")
 _MOODLE_KEYS = (*EMAIL, "username", "idnumber")
@@ -138,9 +139,7 @@ def plan(system: str, roster: Roster, sessions: list[Session], settings: Setting
 
 
 def _canvas(roster: Roster, sessions: list[Session], settings: Settings) -> Export:
-    fitting = (
-        s for s in roster.sheets if {"student", "id", "section"} <= {*map(heading, s.header)}
-    )
+    fitting = (s for s in roster.sheets if {"student", "id", "section"} <= set(s.headings))
     if (sheet := next(fitting, None)) is None:
         raise BootcampError(
             "--export canvas needs Canvas's own list of students and assignments. "

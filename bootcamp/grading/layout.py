@@ -65,6 +65,9 @@ class Layout:
             parts = parts[len(self._wrapper) :]
         is_filed = len(parts) > 1 and fold(parts[0]) == FOLDER
         session = self._folder_session(parts)
+        if is_filed and parts[2:] == (session, NOTEBOOK_FILE):  # whatever the name looks like
+            student = fold(parts[1])
+            return Place(Owner(student), session, is_expected=parts[1] == student)
         word = self._session_word.search(fold(path.name))
         hinted = self._sessions[word[1]] if word else None
         named = [part for part in parts if self._name(part)]
@@ -77,8 +80,7 @@ class Layout:
             return Place(owner, session, hinted, marked_late=not is_moodle and bool(lms["late"]))
         is_folder = named[0] != parts[-1] and not named[0].lower().endswith(".zip")
         student = fold(named[0]) if is_folder else self._name(named[0])
-        is_expected = is_filed and parts[1:] == (student, session, NOTEBOOK_FILE)
-        return Place(Owner(student), session, hinted, is_expected)
+        return Place(Owner(student), session, hinted)
 
     def is_outside(self, path: PurePosixPath) -> bool:
         """Whether the source has our layout and this file is not under `submissions/`."""

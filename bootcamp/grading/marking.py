@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
@@ -32,6 +32,7 @@ class Marker:
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     to_run: dict[str, tuple[Session, Entry]] = field(default_factory=dict)
     _settings: dict[str, str] = field(default_factory=dict)
+    _finished: int = 0
 
     def want(self, session: Session, notebook: Candidate) -> str:
         """The key under which `outcomes` holds this notebook's, once `run` has returned."""
@@ -63,7 +64,8 @@ class Marker:
         if isinstance(outcome, Report):
             self.cache.put(key, outcome)
         self.outcomes[key] = outcome
-        progress(len(self.to_run.keys() & self.outcomes.keys()), len(self.to_run))
+        self._finished += 1
+        progress(self._finished, len(self.to_run))
 
     def _may_be_the_machine(self, outcome: Outcome) -> bool:
         if isinstance(outcome, str):
@@ -87,7 +89,7 @@ class Marker:
             for key in [waiting.popleft() for _ in range(min(room, len(waiting)))]:
                 try:
                     running[pool.executor.submit(run_job, self._job(key))] = key
-                except BootcampError as error:  # the file changed under us
+                except (BootcampError, BrokenExecutor) as error:
                     yield key, str(error)
             for future in wait(running, _LOOK_SECONDS, FIRST_COMPLETED).done:
                 yield running.pop(future), _outcome(future)

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from bootcamp.system.errors import BootcampError
@@ -24,10 +25,13 @@ class Sheet:
     rows: dict[int, list[str]]  # by line number, each as long as the header
     delimiter: str
 
+    @cached_property
+    def headings(self) -> list[str]:
+        return [heading(text) for text in self.header]
+
     def column(self, *names: str) -> int | None:
         """The position of the first of these names that is a heading."""
-        headings = [heading(text) for text in self.header]
-        return next((headings.index(name) for name in names if name in headings), None)
+        return next((self.headings.index(name) for name in names if name in self.headings), None)
 
     def cell(self, line: int, *names: str) -> str:
         position = self.column(*names)
@@ -72,7 +76,7 @@ def read_sheet(path: Path, header_score: Callable[[set[str]], int], wanted: str)
             raise sheet.mistake(
                 line, f"too many cells. Put quotes around any that has {delimiter!r}."
             )
-        if cells != header and not cells[0].startswith("# "):
+        if cells != header and any(map(heading, cells)) and not cells[0].startswith("# "):
             sheet.rows[line] = (cells + [""] * len(header))[: len(header)]
     return sheet
 

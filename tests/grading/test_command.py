@@ -89,21 +89,21 @@ def test_a_killed_run_resumes(desk):
         eventually(lambda: kept(desk))
         run.kill()
     finished = len(kept(desk))
-    done = bootcamp(*arguments, cwd=desk.course)
+    done = bootcamp(*arguments[:-1], 8, cwd=desk.course)
     assert f"ran {3 - finished} notebooks; {finished} were unchanged" in done.stdout
     assert column(desk.rows(), "score") == {"s0": 40, "s1": 0, "s2": 40}
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_run_leaves_no_kernel_and_keeps_no_false_mark(desk, how):
+@pytest.mark.parametrize(("how", "jobs"), [("SIGINT", 1), ("SIGINT", 8), ("SIGKILL", 8)])
+def test_a_stopped_run_leaves_no_kernel_and_keeps_no_false_mark(desk, how, jobs):
     scratch = desk.root / "tmp"
     scratch.mkdir()
     write(desk.source, filed(ana=notebook("open('begun', 'w'); import time; time.sleep(600)")))
-    arguments = ("grade", desk.source, "--out", desk.out, "--timeout", 600)
+    arguments = ("grade", desk.source, "--out", desk.out, "--timeout", 600, "--jobs", jobs)
     with started(*arguments, cwd=desk.course, env={"TMPDIR": str(scratch)}) as run:
         eventually(lambda: list(scratch.glob("*/work/begun")))
         kernels = psutil.Process(run.pid).children(recursive=True)
-        run.send_signal(how)
+        run.send_signal(signal.Signals[how])
         assert "Traceback" not in run.communicate(timeout=120)[0]
     eventually(lambda: not any(map(is_running, kernels)))
     assert kernels and not kept(desk)
@@ -117,14 +117,19 @@ def is_running(process):
 
 
 def test_a_dask_cluster_that_loses_a_worker_writes_the_same_gradebook(desk):
+    from distributed import Client
+
     desk.grade(slow_cohort(5))
     expected = desk.table("gradebook.csv")
     desk.out = desk.root / "from the cluster"
+    # As on another machine, the cluster has neither the course nor the hand-ins.
+    apart = ["bwrap", "--die-with-parent", "--dev-bind", "/", "/"]
+    apart += ["--tmpfs", desk.course, "--tmpfs", desk.source]
     with ExitStack() as cleanup:
 
         def dask(role, *options):
             process = subprocess.Popen(
-                [sys.executable, "-m", f"distributed.cli.dask_{role}", *map(str, options)],
+                [*apart, sys.executable, "-m", f"distributed.cli.dask_{role}", *map(str, options)],
                 cwd=desk.root,
                 env={"PATH": "/usr/bin:/bin", "HOME": str(desk.root), "TMPDIR": str(desk.root)},
                 stderr=subprocess.DEVNULL,
@@ -140,9 +145,12 @@ def test_a_dask_cluster_that_loses_a_worker_writes_the_same_gradebook(desk):
         doomed, _ = dask("worker", *options), dask("worker", *options)
         eventually(lambda: card.exists() and card.read_bytes().endswith(b"}"))
         address = json.loads(card.read_bytes())["address"]
+        with Client(address, timeout=120) as client:
+            client.wait_for_workers(2, timeout=120)
         arguments = ("grade", desk.source, "--out", desk.out, "--scheduler", address)
         with started(*arguments, cwd=desk.course) as run:
-            eventually(lambda: any(map(runs_a_kernel, psutil.Process(doomed.pid).children())))
+            family = psutil.Process(doomed.pid).children
+            eventually(lambda: any(map(runs_a_kernel, family(recursive=True))))
             doomed.kill()
             output = run.communicate(timeout=240)[0]
     assert run.returncode == 0 and "ran 5 notebooks" in output, output

@@ -80,3 +80,11 @@ def test_an_export_that_cannot_be_made_stops_before_any_run(desk, system, roster
     with pytest.raises(BootcampError, match=cause):
         desk.grade(TWO_SESSIONS, rosters=rosters, exports=[system])
     assert not list(desk.out.rglob("*.json"))
+
+
+def test_nothing_is_written_over_the_instructors_own_files(desk):
+    roster = write(desk.out, {"Canvas.csv": CANVAS.read_bytes()}) / "Canvas.csv"
+    with pytest.raises(BootcampError, match="Rename that roster"):
+        desk.grade(TWO_SESSIONS, rosters=[roster], exports=["canvas"])
+    with pytest.raises(BootcampError, match="hand-ins itself"):
+        desk.grade(out=desk.source)

@@ -64,6 +64,7 @@ def zip_bytes(files):
         ("submissions/ana/w1/notebook.ipynb", "ana"),
         ("repo-main/submissions/ana/w1/notebook.ipynb", "ana"),
         ("ana/w1/notebook.ipynb|bo/w1/notebook.ipynb", "ana|bo"),
+        ("submissions/untitled1/w1/notebook.ipynb", "untitled1"),
         ("ana/notebook.ipynb", "ana"),
         ("Ana.ipynb|bo-w1 (1).IPYNB|w1_cy.ipynb", "ana|bo|cy"),
         ("week 1/ana.ipynb|week 1/bo.ipynb", "ana|bo"),

@@ -121,7 +121,10 @@ def test_extensions_are_in_the_deadlines_zone_and_never_guess_a_date(tmp_path):
         "2027-03-09T18:00:00-03:00",
         "2027-03-10T12:00:00+01:00",
     ]
-    for line, cause in (("ana,w1,03/08/2027", "year first"), ("ana,w2,2027-03-08", "no deadline")):
+    write(tmp_path, {"e.csv": "student,session,deadline\nana,w1,3/19/2027 6:00 PM"})
+    (resaved,) = read_extensions(tmp_path / "e.csv", course, deadlines)
+    assert resaved.deadline.isoformat() == "2027-03-19T18:00:00-03:00"
+    for line, cause in (("ana,w1,03/08/2027", "two ways"), ("ana,w2,2027-03-08", "no deadline")):
         write(tmp_path, {"e.csv": f"student,session,deadline\n{line}"})
         with pytest.raises(BootcampError, match=cause):
             read_extensions(tmp_path / "e.csv", course, deadlines)

@@ -11,6 +11,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from bootcamp.authoring.answers import reference_notebook
+from bootcamp.course.catalog import Course
 from bootcamp.course.session import ExerciseInfo, Session
 from bootcamp.runner import sandbox
 from bootcamp.runner.run import check_notebook
@@ -68,6 +70,12 @@ def test_it_has_its_own_loopback_threads_and_children_but_not_the_hosts_network(
         """
         assert result_of(code) == ["b'hi'", True, False]
         assert result_of(code, CleanRoom()) == ["b'hi'", True, True]
+
+
+def test_the_session_with_servers_and_child_processes_passes_inside():
+    session = Course(ROOT).session("ch14")
+    report = check_notebook(session, reference_notebook(session), confinement=Sandbox())
+    assert report.passed and not report.cell_problems
 
 
 def test_it_sees_no_solution_home_or_neighbour_and_writes_only_in_its_scratch(tmp_path):

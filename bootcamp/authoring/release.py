@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bootcamp.authoring.start_page import colab_badge, start_page
 from bootcamp.course.catalog import Course
-from bootcamp.course.settings import PRACTICE_REPOSITORY, Settings, is_url, load_settings
+from bootcamp.course.settings import PRACTICE_REPOSITORY, Settings, is_url, load_settings, place_of
 from bootcamp.course.student_files import notebook_bytes, student_copy
 from bootcamp.runner.reading import parse_notebook
 from bootcamp.runner.run import check_notebook
@@ -17,7 +17,6 @@ from bootcamp.system.errors import BootcampError
 from bootcamp.system.files import decode, read_text
 from bootcamp.system.git import GitError, git
 from bootcamp.workspace.backups import back_up
-from bootcamp.workspace.clone import place_of
 from bootcamp.workspace.folder import replace_file
 from bootcamp.workspace.pristine import RECORD, Pristine, digest
 from bootcamp.workspace.sources import checked_address

@@ -5,8 +5,8 @@ import tempfile
 from collections.abc import Mapping
 from io import BytesIO
 from pathlib import Path
-from urllib.parse import urlsplit
 
+from bootcamp.course.settings import place_of
 from bootcamp.system.errors import BootcampError
 from bootcamp.system.git import GitError, git, git_bytes, has_git, identity
 
@@ -148,11 +148,3 @@ class Clone:
         with contextlib.suppress(GitError):
             return self._git(*arguments)
         return ""
-
-
-def place_of(address: str) -> tuple[str, str]:
-    """Host and path, the same for a repository's https and ssh addresses."""
-    if "://" not in address and "@" in address:
-        address = f"ssh://{address.replace(':', '/', 1)}"
-    parts = urlsplit(address.lower())
-    return parts.hostname or "", parts.path.strip("/").removesuffix(".git")

@@ -1,6 +1,7 @@
 """Running the app on loopback, or the tools on standard input and output."""
 
 import os
+import signal
 import socket
 
 import anyio
@@ -41,6 +42,9 @@ def http_server(store: MemoryStore, token: str, port: int) -> uvicorn.Server:
 
 def serve_stdio(store: MemoryStore, reach: Reach) -> None:
     server = mcp_server(store, lambda _: reach)
+    # Unwinding would wait for the thread that is reading stdin. The log is made to survive a kill.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_DFL)
 
     async def run() -> None:
         async with stdio_server() as (incoming, outgoing):

@@ -91,7 +91,10 @@ class _Guard:
                 )
             scope["reach"] = authenticate(self._token, request.headers.get("authorization", ""))
             unread: list[Message] = [{"type": "http.request", "body": await _read_body(request)}]
-        except WorkbenchError as error:
+            if scope["path"] == "/mcp" and request.method != "POST":
+                # Before 2.4 the SDK would hold a stream open, on which nothing is ever sent.
+                raise HTTPException(405, headers={"Allow": "POST"})
+        except (WorkbenchError, HTTPException) as error:
             return await _refusal(request, error)(scope, receive, send)
         except ClientDisconnect:
             return None

@@ -5,6 +5,7 @@ import contextlib
 import json
 import shutil
 import socket
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -98,11 +99,20 @@ def test_commands_that_meet_wait_their_turn(tmp_path):
     assert len(MemoryStore(tmp_path, read_only=True).search("ana", "Recife")) == 3
 
 
-def test_a_stdio_server_in_the_way_is_explained(run, store):
-    shutil.copytree(SAMPLES / "memory-v1", store.folder, dirs_exist_ok=True)
-    with pytest.raises(BootcampError, match="Ask the assistant"):
-        run(*PUT)
-    assert "Leeds" in run("search", "bruno", "lives")
+def test_a_stdio_server_in_the_way_is_explained_and_stops_when_told(run, tmp_path):
+    shutil.copytree(SAMPLES / "memory-v1", tmp_path, dirs_exist_ok=True)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with subprocess.Popen(serve_command(tmp_path, "--stdio"), **pipes) as process:
+        process.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        assert json.loads(process.stdout.readline())["id"] == 1
+        announced = (tmp_path / "server.json").read_bytes()
+        assert announced == (SAMPLES / "memory-v1" / "server.json").read_bytes()
+        with pytest.raises(BootcampError, match="Ask the assistant"):
+            run(*PUT)
+        assert "Leeds" in run("search", "bruno", "lives")
+        process.terminate()
+        process.wait(60)  # with its stdin still open
+    assert run("forget", "bruno", "city") == "erased bruno/city: 1 revision\n"
 
 
 def test_with_no_token_it_does_not_listen(tmp_path):

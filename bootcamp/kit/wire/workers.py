@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-_BUILD_SECONDS = 20
+_BUILD_SECONDS = 15
 
 
 def score_worker(rust_source: str | Path | None = None) -> list[str]:

@@ -153,7 +153,7 @@ def _summary_lines(summary: "Summary", out: Path) -> Iterator[str]:
         totals = [row.total or 0 for row in rows if row.report]
         mean = f"; mean {sum(totals) / len(totals):.0f}/{session.max_score}" if totals else ""
         yield f"{session.id}: {', '.join(f'{count} {status}' for status, count in counts)}{mean}"
-    yield f"ran {summary.executed} notebooks; {summary.reused} were unchanged since an earlier run"
+    yield f"notebooks run: {summary.executed}; kept from an earlier run: {summary.reused}"
     if results.commit:
         yield f"graded commit {results.commit[:12]}"
     groups: dict[str, list[str]] = {}

@@ -88,6 +88,11 @@ class _Grading:
     def run(self, progress: Progress) -> Summary:
         request, marker = self.request, self.marker
         with open_source(self.address, request.at, self.out) as listing:
+            if listing.commit is None and Path(self.address, ".git").exists():
+                self.notices.append(
+                    "graded the files on disk, as some are not committed; for commit times and "
+                    "committed files only, add --at HEAD"
+                )
             finder = Finder(listing, self.course.sessions, self.only)
             hand_ins = finder.hand_ins()
             results = self._blank_results(hand_ins, finder.unplaced, listing.commit)
@@ -254,7 +259,9 @@ def _protect_inputs(out: Path, address: str, rosters: Sequence[Path]) -> None:
 
 @contextmanager
 def _alone_in(out: Path) -> Iterator[None]:
-    (out / ".cache").mkdir(parents=True, exist_ok=True)
+    if not out.exists():
+        write_atomic(out / ".gitignore", "*\n")  # marks are never published by accident
+    (out / ".cache").mkdir(exist_ok=True)
     try:
         lock = FileLock(out / ".cache" / "lock").acquire(timeout=0)
     except Timeout:

@@ -150,6 +150,7 @@ def test_late_work_shows_both_marks_and_extensions_lift_the_flag(desk):
 
     assert column(desk.grade(at=on_time[:8]), "score") == {"ana": 100, "bo": 40, "di": 40}
     assert not (desk.out / "feedback/cy.html").exists()
+    assert "added" in desk.grade(filed(added=RIGHT)) and "on disk" in desk.summary.notices[0]
 
 
 def test_without_commits_the_record_or_the_lms_tells_lateness(desk):

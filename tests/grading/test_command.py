@@ -52,6 +52,7 @@ def test_by_default_it_grades_what_submit_pushed(desk):
     assert bootcamp("submit", "w1", "--github", "Ana", "--push", cwd=desk.course).returncode == 0
     done = bootcamp("grade", "--out", desk.out, cwd=desk.course)
     assert "student's own clock" in done.stdout
+    assert (desk.out / ".gitignore").read_bytes() == b"*\n"
     row = desk.rows()["ana"]
     assert (row["score"], row["claimed"], set(row["flags"]) - {"late"}) == (100, 100, set())
 
@@ -90,7 +91,7 @@ def test_a_killed_run_resumes(desk):
         run.kill()
     finished = len(kept(desk))
     done = bootcamp(*arguments[:-1], 8, cwd=desk.course)
-    assert f"ran {3 - finished} notebooks; {finished} were unchanged" in done.stdout
+    assert f"run: {3 - finished}; kept from an earlier run: {finished}" in done.stdout
     assert column(desk.rows(), "score") == {"s0": 40, "s1": 0, "s2": 40}
 
 
@@ -153,7 +154,7 @@ def test_a_dask_cluster_that_loses_a_worker_writes_the_same_gradebook(desk):
             eventually(lambda: any(map(runs_a_kernel, family(recursive=True))))
             doomed.kill()
             output = run.communicate(timeout=240)[0]
-    assert run.returncode == 0 and "ran 5 notebooks" in output, output
+    assert run.returncode == 0 and "notebooks run: 5" in output, output
     assert desk.table("gradebook.csv") == expected
 
 

@@ -14,9 +14,10 @@ from bootcamp.runner.cells import cells_defining, defines
 from bootcamp.runner.reading import code_cells
 from bootcamp.runner.scenarios import answer_names, exercises_of
 
-WRITTEN = "written"  # in place of an exercise's id: the Markdown that the student added
+ADDED = {"markdown": "Text that students added", "code": "Other code that students wrote"}
 EXCERPT_CHARACTERS = 20_000
 
+_STATEMENT = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
 _MENTION = re.compile(r"""\b(?:preflight|review)\(\s*["']([\w-]{1,60})["']""")
 
 
@@ -55,25 +56,29 @@ def session_of(notebook: dict[str, Any], sessions: list[Session]) -> str | None:
     return best[0] if len(best) == 1 else None
 
 
-def markdown_of(notebook: dict[str, Any]) -> list[str]:
-    cells = (cell for cell in notebook["cells"] if cell.get("cell_type") == "markdown")
+def sources_of(notebook: dict[str, Any], kind: str) -> list[str]:
+    cells = (cell for cell in notebook["cells"] if cell.get("cell_type") == kind)
     return [cell["source"].strip() for cell in cells if cell["source"].strip()]
 
 
 def excerpts_of(
-    notebook: dict[str, Any], session: Session, shipped: set[str]
+    notebook: dict[str, Any], session: Session, starter: dict[str, Any]
 ) -> dict[str, Excerpt]:
-    """By exercise, the last cell to define each name; and Markdown that is not `shipped`."""
+    """By exercise, the last cell to define each name; by `.kind`, other cells that are new."""
     cells = code_cells(notebook)
     excerpts = {}
+    seen = {*sources_of(starter, "code"), *sources_of(starter, "markdown")}
     for id, exercise in exercises_of(session).items():
         homes = [cells_defining(cells, [name])[-1:] for name in exercise.needs]
         sources = dict.fromkeys(cell.source.strip() for home in homes for cell in home)
+        seen.update(sources)
         if code := _clipped("\n\n".join(sources)):
             prose = _only_text(code)
             excerpts[id] = Excerpt(prose or code, is_prose=bool(prose))
-    if added := [text for text in markdown_of(notebook) if text not in shipped]:
-        excerpts[WRITTEN] = Excerpt(_clipped("\n\n".join(added)), is_prose=True)
+    for kind in ADDED:
+        added = "\n\n".join(text for text in sources_of(notebook, kind) if text not in seen)
+        if added and (kind == "markdown" or _STATEMENT.search(added)):
+            excerpts[f".{kind}"] = Excerpt(_clipped(added), is_prose=kind == "markdown")
     return excerpts
 
 

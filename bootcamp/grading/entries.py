@@ -21,6 +21,7 @@ MOST_ZIPPED_FILES = 2000  # in one student's zip
 MOST_ZIPPED_BYTES = 200 * MEGABYTE  # one student's zip, unpacked
 
 LINK = "is a symbolic link, and links are not followed"
+ESCAPES = "is stored under a path that leads out of the zip"
 _LITTER = {"__macosx", "__pycache__", "node_modules", "venv", "thumbs.db", "desktop.ini"}
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError)
 
@@ -143,7 +144,7 @@ def _members(
         parts = [part for part in re.sub(r"^\w:", "", name).split("/") if part.strip(".")]
         refusal = ""
         if ".." in name.split("/") or re.match(r"/|\w:", name):
-            refusal = "is stored under a path that leads out of the zip"
+            refusal = ESCAPES
         elif stat.S_ISLNK(member.external_attr >> 16):
             refusal = LINK
         elif member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

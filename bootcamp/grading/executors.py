@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import psutil
 
 from bootcamp.runner.inside import MARK_VARIABLE
-from bootcamp.runner.sandbox import CleanRoom, Sandbox
+from bootcamp.runner.sandbox import CleanRoom
 from bootcamp.system.environment import require_extra
 from bootcamp.system.errors import BootcampError
 
@@ -34,8 +34,7 @@ def cores() -> int:
 
 @contextlib.contextmanager
 def local_pool(confinement: CleanRoom, width: int) -> Iterator[Pool]:
-    if isinstance(confinement, Sandbox):
-        confinement.require()
+    confinement.require()
     executor: Executor = ThreadPoolExecutor(width)
     if width > _MOST_THREADS:
         width = min(width, 61) if sys.platform == "win32" else width  # Windows allows no more
@@ -72,8 +71,12 @@ def cluster_pool(confinement: CleanRoom, address: str) -> Iterator[Pool]:
 
     with client:
         width()
-        if isinstance(confinement, Sandbox):
+        try:
             client.run(confinement.require)
+        except Exception as error:
+            raise BootcampError(
+                f"a worker cannot grade: {error}\nEach one needs this version of bootcamp."
+            ) from None
         yield Pool(client.get_executor(pure=False), width)
 
 

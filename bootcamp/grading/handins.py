@@ -3,11 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
+from typing import Any
 
 from bootcamp.course.session import Session
 from bootcamp.grading import content
-from bootcamp.grading.entries import Entry, Listing
+from bootcamp.grading.entries import ESCAPES, Entry, Listing
 from bootcamp.grading.layout import Layout, Owner, Place, fold, is_notebook_name
 from bootcamp.grading.results import Row
 from bootcamp.report import handin
@@ -47,13 +48,13 @@ class Finder:
         self._default = default or (sessions[0].id if len(sessions) == 1 else None)
         self._files = {entry.path: entry for entry in listing.entries}
         self._entries = [entry for entry in listing.entries if not self._is_starter(entry.path)]
-        notebooks = [entry.path for entry in self._entries if _may_hold_work(entry)]
-        self._layout = Layout(notebooks, sessions)
+        # A path that leads out of its zip says nothing about where the others are.
+        sound = [entry for entry in self._entries if entry.refusal != ESCAPES]
+        self._layout = Layout([each.path for each in sound if _may_hold_work(each)], sessions)
         self._history: dict[str, list[Entry]] = defaultdict(list)
         for entry in listing.history:
             if is_notebook_name(entry.path) and (owner := self._layout.place(entry.path).owner):
                 self._history[owner.student].append(entry)
-        self._shipped = cache(self._starter_markdown)
         self.unplaced: dict[str, str] = {}
 
     def hand_ins(self) -> list[HandIn]:
@@ -144,7 +145,7 @@ class Finder:
         found.digest = content.code_digest(notebook)
         if found.session:
             session = self._sessions[found.session]
-            found.excerpts = content.excerpts_of(notebook, session, self._shipped(session.id))
+            found.excerpts = content.excerpts_of(notebook, session, _starter(session.notebook))
         if own and own != found.session:
             found.flags["wrong-session"] = f"it is in {found.session}'s folder but looks like {own}"
         if found.claim.notebook_hash not in (None, handin.notebook_hash(data)):
@@ -160,8 +161,8 @@ class Finder:
 
     def _choose(self, owner: Owner, session: str, group: list[Candidate]) -> HandIn:
         """The notebook in the expected place, or the only one that can be run; never a guess."""
-        best = [each for each in group if each.place.is_expected]
-        best = best or [each for each in group if not each.problem] or group[:1]
+        best = [each for each in group if each.place.is_expected] or group
+        best = [each for each in best if not each.problem] or best[:1]
         chosen, path = best[0], best[0].entry.path
         row = Row(owner.student, session, "unreadable", chosen.problem, str(path))
         if len({each.digest for each in best}) > 1:
@@ -189,9 +190,10 @@ class Finder:
         """A repository that holds the course too has its sessions at the top, in `units/`."""
         return path.parts[0] == "units" and path.with_name("session.toml") in self._files
 
-    def _starter_markdown(self, session: str) -> set[str]:
-        starter = self._sessions[session].notebook
-        return set(content.markdown_of(parse_notebook(read_notebook(starter), str(starter))))
+
+@cache
+def _starter(path: Path) -> dict[str, Any]:
+    return parse_notebook(read_notebook(path), str(path))
 
 
 def _may_hold_work(entry: Entry) -> bool:

@@ -39,6 +39,10 @@ def fold(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).lower().split())
 
 
+def _lms(name: str) -> re.Match[str] | None:
+    return _MOODLE.fullmatch(name) or _CANVAS.fullmatch(name)
+
+
 class Layout:
     """Learns from all the notebooks' paths which leading folders only wrap the cohort."""
 
@@ -55,7 +59,7 @@ class Layout:
             paths = [parts[1:] for parts in paths]
         # A student's own zip or folder may hold `submissions/` too, but not at the top.
         self.is_ours = any(
-            len(parts) > 2 and fold(parts[0]) == FOLDER and self._folder_session(parts)
+            fold(parts[0]) == FOLDER and self._folder_session(parts) and not _lms(parts[1])
             for parts in paths
         )
 
@@ -73,7 +77,7 @@ class Layout:
         named = [part for part in parts if self._name(part)]
         if not named:
             return Place(None, session, hinted)
-        if lms := _MOODLE.fullmatch(named[0]) or _CANVAS.fullmatch(named[0]):
+        if lms := _lms(named[0]):
             is_moodle = lms.re is _MOODLE
             name = fold(lms["name"])
             owner = Owner(f"{name}_{lms['id']}", lms["id"], name if is_moodle else "")
@@ -101,11 +105,11 @@ class Layout:
         if len({parts[0] for parts in paths}) != 1 or min(map(len, paths)) < 2:
             return False
         top = paths[0][0]
-        if fold(top) == FOLDER or _MOODLE.fullmatch(top) or _CANVAS.fullmatch(top):
+        if fold(top) == FOLDER or _lms(top):
             return False
         below = {parts[1] for parts in paths}
         return (
             FOLDER in map(fold, below)
-            or any(_MOODLE.fullmatch(name) or _CANVAS.fullmatch(name) for name in below)
+            or any(map(_lms, below))
             or len({self._name(name) for name in below} - {""}) > 1
         )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from bootcamp.course.session import Session
-from bootcamp.grading.content import WRITTEN, Excerpt
+from bootcamp.grading.content import ADDED, Excerpt
 from bootcamp.grading.results import Results, Row
 from bootcamp.report.record import ExerciseResult
 from bootcamp.runner.scenarios import exercises_of
@@ -65,7 +65,7 @@ class Topic:
 
 
 def topics_of(session: Session, results: Results) -> dict[str, Topic]:
-    """By exercise id, and `WRITTEN` for the Markdown that students added."""
+    """By exercise id, then the text and the code that students added."""
     rows = [row for row in results.rows if row.session == session.id and row.report]
     topics = {}
     for position, info in enumerate(session.exercises):
@@ -74,10 +74,10 @@ def topics_of(session: Session, results: Results) -> dict[str, Topic]:
         stops += [Stop("not_run", "no answer to run"), Stop("passed", "passed")]
         topics[info.id] = topic = Topic(info.id, info.title, stops)
         _fill(topic, info.id, [(r, r.report.exercises[position]) for r in rows if r.report])
-    if writers := [row for row in rows if WRITTEN in row.excerpts]:
-        topic = Topic(f"{session.id}.{WRITTEN}", "Text that students added", [Stop("text", "")])
-        _fill(topic, WRITTEN, [(row, None) for row in writers])
-        topics[WRITTEN] = topic
+    for kind, title in ADDED.items():
+        key = f".{kind}"
+        topics[key] = topic = Topic(session.id + key, title, [Stop(kind, "")])
+        _fill(topic, key, [(row, None) for row in rows if key in row.excerpts])
     return topics
 
 

@@ -53,7 +53,7 @@ def write_sample(
 def _signed(notebook: bytes, student: str) -> bytes:
     """No two real notebooks are the same, and the grader would run equal ones only once."""
     content = json.loads(notebook)
-    cell = {"cell_type": "code", "id": "signature", "source": f'student = "{student}"'}
+    cell = {"cell_type": "code", "id": "signature", "source": f"# by {student}"}
     content["cells"].append(cell | {"metadata": {}, "outputs": [], "execution_count": None})
     return json.dumps(content, indent=1, ensure_ascii=False).encode()
 

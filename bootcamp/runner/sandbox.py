@@ -36,6 +36,9 @@ _INSTALL = {
 class CleanRoom(Confinement):
     """None of the grader's variables, and a temporary home. Files and network stay in reach."""
 
+    def require(self) -> None:
+        """Raises if this confinement cannot be had here. A clean room always can."""
+
     def environment(self, scratch: Path) -> dict[str, str]:
         home = scratch / "home"
         home.mkdir(exist_ok=True)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import random
 import stat
 import zipfile
 
@@ -181,6 +182,24 @@ def test_bad_zip_entries_are_refused_one_by_one(find, tmp_path):
         assert reason in found.pop(f"{student} w1").message
     assert {key: row.message for key, row in found.items()} == {"ana w1": "", "tidy w1": ""}
     assert sorted(path.name for path in tmp_path.iterdir()) == ["course", "download.zip"]
+
+
+def test_an_escaping_entry_spoils_nobody_elses_hand_in(find, tmp_path):
+    files = {"week/ana.ipynb": RIGHT, "week/bo.ipynb": RIGHT, "../ana.ipynb": HALF}
+    found = find(zipped(tmp_path / "a.zip", files))
+    assert {key: row.message for key, row in found.items()} == {"ana w1": "", "bo w1": ""}
+
+
+def test_no_damage_to_one_students_zip_stops_the_search(find, tmp_path):
+    whole = zip_bytes({"work/é.ipynb": RIGHT, "work/submission.json": "{}"})
+    dice = random.Random(0)
+    files = {"ana.ipynb": RIGHT}
+    for number in range(300):
+        damaged = bytearray(whole)
+        for _ in range(3):
+            damaged[dice.randrange(len(whole))] = dice.randrange(256)
+        files[f"s{number}.zip"] = bytes(damaged)
+    assert len(find(write(tmp_path / "s", files), "w1")) == len(files)
 
 
 def test_a_clone_with_files_added_by_hand_is_read_from_disk(find, tmp_path):

@@ -8,7 +8,10 @@ MARKUP = "</pre></script><img src=x><b id=injected>"
 
 def test_the_report_of_200_students_can_be_read_filtered_and_sorted(desk, page):
     other = notebook(
-        "def double(n):\n    return 1", "word = 'please, no salaries'", markdown=["Why?"]
+        "def double(n):\n    return 1",
+        "word = 'please, no salaries'",
+        "helper = 1",
+        markdown=["Why?"],
     )
     cohort = {f"s{number:03}": HALF if number % 4 == 0 else RIGHT for number in range(198)}
     desk.grade(filed(**cohort, zoe=other, cut=b"{"))
@@ -34,7 +37,9 @@ def test_the_report_of_200_students_can_be_read_filtered_and_sorted(desk, page):
     page.get_by_role("searchbox").fill("ZOE")
     page.locator("tbody tr:visible td a").nth(1).click()
     assert page.locator(":target .prose").inner_text() == "please, no salaries"
-    assert page.locator("[id='w1.written.all'] .prose").text_content() == "Why?"
+    assert page.locator("[id='w1.markdown.all'] .prose").text_content() == "Why?"
+
+    assert page.locator("[id='w1.code.all'] pre").text_content() == "helper = 1"
 
     page.set_viewport_size({"width": 360, "height": 740})
     assert page.evaluate("document.documentElement.scrollWidth") == 360

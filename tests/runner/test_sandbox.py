@@ -85,15 +85,15 @@ def test_it_sees_no_solution_home_or_neighbour_and_writes_only_in_its_scratch(tm
     hidden = [ROOT / CH11 / "solutions", ROOT / "pyproject.toml", neighbour, *at_home]
     shut = [PACKAGE, Path(sys.prefix, "lib"), "/", "/usr", "/dev", "/etc"]
     found = result_of(f"""
+        works(lambda: os.makedirs({str(tmp_path / "made")!r}))
         result = [
             [path for path in {list(map(str, hidden))} if os.path.exists(path)],
             [path for path in {list(map(str, shut))} if not os.statvfs(path).f_flag & os.ST_RDONLY],
             [works(pathlib.Path(path, "new").touch) for path in (".", "data", os.environ["HOME"])],
-            works(lambda: os.makedirs({str(tmp_path / "made")!r})),
             open("data/given.txt").read(),
         ]
     """)
-    assert found[:3] == [[], [], [True, True, True]] and found[4] == "given"
+    assert found == [[], [], [True, True, True], "given"]
     assert not (tmp_path / "made").exists()
 
 

@@ -10,6 +10,7 @@ from bootcamp.system.errors import BootcampError
 from bootcamp.system.files import MEGABYTE, read_bytes, read_text, read_toml
 
 SCHEMA = 1
+CHECKS_PARTS = "checks_e[0-9]*.py"  # they continue a long `checks.py`, in the order of their names
 ID_PATTERN = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
 
 
@@ -62,7 +63,8 @@ def load_session(folder: Path) -> Session:
         ):
             raise table.mistake("files", f"names {name}, which students are not given")
         files[Path(name).as_posix()] = read_bytes(folder / name, 20 * MEGABYTE)
-    checks_source = read_text(folder / "checks.py")
+    parts = [folder / "checks.py", *sorted(folder.glob(CHECKS_PARTS))]
+    checks_source = "\n".join(map(read_text, parts))
     return Session(table.id(), table.get("title", str), folder, exercises, checks_source, files)
 
 

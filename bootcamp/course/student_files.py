@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bootcamp.course.catalog import session_folders
+from bootcamp.course.session import CHECKS_PARTS
 from bootcamp.system.errors import BootcampError
 from bootcamp.system.files import decode, read_text, read_toml
 
@@ -42,6 +43,7 @@ def student_files(root: Path) -> list[Path]:
     for folder in sessions:
         if not any(map(_PRIVATE.search, folder.relative_to(root).parts[:-1])):
             wanted += [folder / name for name in (*_SESSION_FILES, *_listed_files(folder))]
+            wanted += folder.glob(CHECKS_PARTS)
     return really_there(root, wanted)
 
 

@@ -6,13 +6,14 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from pathlib import PurePosixPath
 
+from bootcamp.course.session import CHECKS_PARTS
 from bootcamp.runner.reading import NotebookError
 from bootcamp.system.files import decode
 from bootcamp.workspace.merge_cells import merge_notebook, shared_cells
 from bootcamp.workspace.pristine import RECORD, TOOL_FOLDER, Pristine, digest, is_text
 
 # With an old copy of these, marks and deadlines at home would differ from those in grading.
-_COURSE_WINS = ("checks.py", "session.toml", "submissions.toml", "pyproject.toml")
+_COURSE_WINS = ("checks.py", CHECKS_PARTS, "session.toml", "submissions.toml", "pyproject.toml")
 _MAX_LINES = 5000
 
 
@@ -72,7 +73,7 @@ def _merge(plan: Plan, path: str, base: str | None, mine: bytes, theirs: bytes) 
             plan.clashes[path] = skipped
     elif base is not None and is_text(mine) and (text := _merge_lines(base, mine, theirs)):
         plan.change(path, text.encode(), "merged")
-    elif PurePosixPath(path).name in _COURSE_WINS or path.startswith(TOOL_FOLDER):
+    elif any(map(PurePosixPath(path).match, _COURSE_WINS)) or path.startswith(TOOL_FOLDER):
         plan.change(path, theirs, "replaced")
         plan.clashes[path] = ["the course needs its own version; your edit is in the backup"]
     else:

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Self
 
 from bootcamp.course.catalog import Course, packaged_course
-from bootcamp.course.session import Session
+from bootcamp.course.session import Session, load_session
 from bootcamp.runner.reading import code_cells, parse_notebook, read_notebook
 from bootcamp.system.errors import BootcampError
-from bootcamp.system.files import MEGABYTE, decode, read_bytes, read_text
+from bootcamp.system.files import MEGABYTE, decode, read_bytes
 
 SCHEMA = 1
 RECORD = ".pristine.json"
@@ -94,7 +94,7 @@ def starter_of(course: Course, session: Session) -> bytes | None:
 
             return as_received(course.root, path)
         packaged = packaged_course().root / path
-        same_checks = read_text(packaged.with_name("checks.py")) == session.checks_source
+        same_checks = load_session(packaged.parent).checks_source == session.checks_source
         if same_checks and packaged != session.notebook:
             return packaged.read_bytes()
     return None

@@ -16,7 +16,7 @@ class MemoryStore:
 
     def _apply(self, line):
         record = json.loads(line)
-        if record.pop("schema") != 1:
+        if record.pop("schema", None) != 1:
             raise ValueError("unknown schema")
         shelf = self._shelves.get(record["namespace"], {})
         self._shelves[record["namespace"]] = shelf | {record["id"]: record}

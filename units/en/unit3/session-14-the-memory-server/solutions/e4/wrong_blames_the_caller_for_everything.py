@@ -1,0 +1,10 @@
+# caught by: the parts that were passed in
+# builds on: reference.py
+careful_rest = rest
+
+
+def rest(request, store, search):
+    try:
+        return careful_rest(request, store, search)
+    except Exception as error:
+        return refusal(400, error)

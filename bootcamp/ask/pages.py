@@ -11,6 +11,8 @@ from bootcamp.system.files import MEGABYTE, read_text
 _FRONT_MATTER = re.compile(r"\A---\n(.*?)\n---\n", re.DOTALL)
 _TITLE = re.compile(r"^title: *[\"']?(.+?)[\"']? *$", re.MULTILINE)
 _HEADING = re.compile(r"#{1,6} +(.+)")
+# Other words for what a page teaches. A comment, so that readers do not see them.
+_KEYWORDS = re.compile(r"\n?<!-- search:([^<>]*)-->\n?")
 _MDX_CODE = re.compile(r"(import .*['\"];?|export (const|default|function) .*)$")
 
 
@@ -27,6 +29,7 @@ class Page:
     id: str
     title: str
     text: str
+    keywords: str
     passages: tuple[Passage, ...]
 
 
@@ -41,13 +44,14 @@ def read_pages(root: Path) -> dict[str, Page]:
 
 
 def _page(id: str, text: str) -> Page:
+    keywords, text = " ".join(_KEYWORDS.findall(text)), _KEYWORDS.sub("", text)
     front = _FRONT_MATTER.match(text)
     sections = list(_sections(text[front.end() :] if front else text))
     named = _TITLE.search(front[1]) if front else None
     first_heading = next((heading for heading, _ in sections if heading), id.rpartition("/")[2])
     title = named[1] if named else first_heading
     passages = (Passage(id, title, heading or title, body) for heading, body in sections if body)
-    return Page(id, title, text, tuple(passages))
+    return Page(id, title, text, keywords, tuple(passages))
 
 
 def _sections(text: str) -> Iterator[tuple[str, str]]:

@@ -1,22 +1,34 @@
-"""Ranking passages, and deciding when none is an answer. The index is built for each question."""
+"""Ranking pages, and deciding when none is an answer. The index is built for each question.
+
+A page scores BM25 twice: for its best passage, and as a whole. The constants were fitted to
+`benchmarks/questions/tuning.jsonl`.
+"""
 
 import math
 import re
-import sqlite3
 from collections import Counter
+from collections.abc import Hashable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
+from bootcamp.ask.index import Fields, Index
 from bootcamp.ask.pages import Passage, read_pages
-from bootcamp.ask.words import terms_of
+from bootcamp.ask.words import GENERAL_WORDS, pairs_of, terms_of
 
 NO_MATCH = "no passage in these pages matches; the course may not cover this yet"
 MOST_HITS = 3
-LEAST_COVERAGE = 0.45
+
+_FIELD_WEIGHTS = {"title": 0.5, "heading": 2.0, "keywords": 0.6}
+_PAIR_WEIGHT = 0.3
+_SATURATION, _LENGTH_EFFECT = 1.2, 0.3  # BM25's k1 and b
+_LEAST_CONFIDENCE = 0.66
 
 # A page that shows how to ask a question does not answer it; nor does a link's address.
 _NOT_CONTENT = re.compile(r'bootcamp ask ".*|(?<=\])\([^)\s]*\)')
+
+_Key = TypeVar("_Key", bound=Hashable)
 
 
 @dataclass(frozen=True)
@@ -27,34 +39,85 @@ class SearchResult:
 
 def search(root: Path, question: str) -> SearchResult:
     """The best passage of each of the best pages."""
-    passages = [each for page in read_pages(root).values() for each in page.passages]
-    matches = _matches(passages, terms_of(question))
-    scores: Counter[int] = Counter()
-    coverage: Counter[int] = Counter()
-    weights = [math.log(1 + len(passages) / (1 + len(found))) for found in matches]
-    for found, weight in zip(matches, weights, strict=True):
-        scores.update(found)
-        coverage.update(dict.fromkeys(found, weight / sum(weights)))
-    if max(coverage.values(), default=0) < LEAST_COVERAGE:
+    pages = read_pages(root)
+    passages = [passage for page in pages.values() for passage in page.passages]
+    rows = (
+        Fields(each.title, each.heading, pages[each.page_id].keywords, _content(each))
+        for each in passages
+    )
+    tally = _Tally(passages)
+    with closing(Index(rows)) as index:
+        terms = {stems: term for term in terms_of(question) if (stems := index.stems(term))}
+        general = set(index.stems(GENERAL_WORDS))
+        rarities = {stems: tally.add(index.count(stems), 1) for stems in terms}
+        for stems in filter(None, map(index.stems, pairs_of(question))):
+            tally.add(index.count(stems), _PAIR_WEIGHT)
+    ranked = tally.ranked()
+    # A word that no page uses is the best sign of another subject, unless any subject might use it.
+    foreign = sum(
+        not rarity and stems[0] not in general and not terms[stems].isdigit()
+        for stems, rarity in rarities.items()
+    )
+    asked = sum(rarities.values()) + foreign * math.log(1 + len(passages))
+    if not ranked or not asked or not _is_answer(ranked[0][0], asked, foreign / len(terms)):
         return SearchResult([], NO_MATCH)
-    best: dict[str, Passage] = {}
-    for number, _ in scores.most_common():
-        best.setdefault(passages[number].page_id, passages[number])
-    return SearchResult(list(best.values())[:MOST_HITS], None)
+    return SearchResult([passage for _, passage in ranked[:MOST_HITS]], None)
 
 
-def _matches(passages: list[Passage], terms: list[str]) -> list[dict[int, float]]:
-    """For each term, the BM25 score of every passage that holds it."""
-    with closing(sqlite3.connect(":memory:")) as index:
-        index.execute(
-            "CREATE VIRTUAL TABLE passages USING fts5(title, heading, text, tokenize=porter)"
-        )
-        index.executemany(
-            "INSERT INTO passages(rowid, title, heading, text) VALUES (?, ?, ?, ?)",
-            (
-                (number, each.title, each.heading, _NOT_CONTENT.sub("", each.text))
-                for number, each in enumerate(passages)
-            ),
-        )
-        query = "SELECT rowid, -bm25(passages, 1, 4, 1) FROM passages WHERE passages MATCH ?"
-        return [dict(index.execute(query, [f'"{term}"'])) for term in terms]
+def _is_answer(score: float, asked: float, foreign_share: float) -> bool:
+    """Chiefly, how much of the question's weight the best page accounts for."""
+    return score / asked + 0.04 * score - 2.2 * foreign_share >= _LEAST_CONFIDENCE
+
+
+def _content(passage: Passage) -> str:
+    return _NOT_CONTENT.sub("", passage.text)
+
+
+class _Tally:
+    def __init__(self, passages: list[Passage]) -> None:
+        self._passages = passages
+        sizes = {row: 1 + len(_content(each).split()) for row, each in enumerate(passages)}
+        page_sizes: Counter[str] = Counter()
+        for row, size in sizes.items():
+            page_sizes[passages[row].page_id] += size
+        self._row_length, self._page_length = _lengths(sizes), _lengths(page_sizes)
+        self._row_score = dict.fromkeys(sizes, 0.0)
+        self._page_score = dict.fromkeys(page_sizes, 0.0)
+
+    def add(self, counts: Counter[tuple[int, str]], weight: float) -> float:
+        """Score one word or phrase. Returns its rarity, which is 0 when no page has it."""
+        in_row: dict[int, float] = {}
+        in_page: dict[str, float] = {}
+        listed_by = set()
+        for (row, field), count in counts.items():
+            page = self._passages[row].page_id
+            each = _FIELD_WEIGHTS.get(field) or 1 / self._row_length[row]
+            in_row[row] = in_row.get(row, 0) + count * each
+            if field == "keywords":
+                listed_by.add(page)
+            elif field != "title":
+                in_page[page] = in_page.get(page, 0) + count / self._page_length[page]
+        for page in listed_by:
+            in_page[page] = in_page.get(page, 0) + 2 * _FIELD_WEIGHTS["keywords"]
+        uses = len({row for row, field in counts if field != "keywords"}) + len(listed_by)
+        rarity = math.log(1 + len(self._passages) / uses) if uses else 0
+        for row, amount in in_row.items():
+            self._row_score[row] += weight * rarity * amount / (amount + _SATURATION)
+        for page, amount in in_page.items():
+            self._page_score[page] += weight * rarity * amount / (amount + 2 * _SATURATION)
+        return rarity
+
+    def ranked(self) -> list[tuple[float, Passage]]:
+        best: dict[str, tuple[float, Passage]] = {}
+        for row, score in sorted(self._row_score.items(), key=lambda pair: -pair[1]):
+            passage = self._passages[row]
+            if score:
+                total = score + self._page_score[passage.page_id]
+                best.setdefault(passage.page_id, (total, passage))
+        return sorted(best.values(), key=lambda pair: -pair[0])
+
+
+def _lengths(sizes: Mapping[_Key, int]) -> dict[_Key, float]:
+    """What a count is divided by, so that a long text does not win by its length."""
+    mean = sum(sizes.values()) / max(1, len(sizes))
+    return {key: 1 + _LENGTH_EFFECT * (size / mean - 1) for key, size in sizes.items()}

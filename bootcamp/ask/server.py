@@ -1,5 +1,6 @@
 """The course's pages over MCP. A page is looked up by id among those allowed, never by path."""
 
+import signal
 import socket
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,6 +62,12 @@ def course_server(root: Path) -> MCPServer:
     return server
 
 
+def serve_stdio(root: Path) -> None:
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_DFL)  # unwinding would wait for the thread that reads stdin
+    course_server(root).run("stdio")
+
+
 def listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -75,4 +82,5 @@ def serve_http(root: Path, host: str, listener: socket.socket) -> None:
     app = course_server(root).streamable_http_app(
         host=host, stateless_http=True, json_response=True
     )
-    uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
+    uvicorn.Server(config).run([listener])

@@ -1,8 +1,9 @@
 """The words of a question that say what it is about."""
 
 import re
+from itertools import pairwise
 
-MOST_TERMS = 60
+MOST_WORDS = 200
 
 _COMMON = """
 a about above actually after again against all also always am an and another any anybody anyone
@@ -20,11 +21,47 @@ what whats when where whether which while who whom whose why will with without w
 would wouldn yet you your yours
 """
 _COMMON_WORDS = frozenset(_COMMON.split())
+# These are searched for, but a question is not off topic just because no page has one of them.
+GENERAL_WORDS = """
+ability able absolutely accident accidentally activity advantage advice afterwards alternative
+although amount annoying apart apparently appear approach appropriate assume attempt available
+avoid aware awful bad barely behave behaviour behavior benefit big bigger biggest bit bizarre
+bother briefly broke broken bunch cause certain chance cheap choice clarify clear clearly clever
+common complain completely complicated concept concern confuse confusing cons consider constantly
+correctly couple crazy curious current deal decent definitely depend describe detail die difference
+difficult directly disable disadvantage disappear doubt downside drawback dumb dying easier easily
+easy effect enable entire entirely especially essentially eventually exchange expect expensive
+experience fair fairly fancy fast faster feel figure finally fine forever frequently fully further
+generally genuinely goal gonna gotta great guess handle hard harder hardly harmless helpful
+honestly hope huge idea ideal ideally immediately important impossible improve incorrect
+incorrectly insist intend involve issue kinda large larger largest lately likely literally little
+lot loads main mainly manage manually massive matter maximum meaning mention mess messed minimum
+mostly nearly necessary nice normal normally notice obvious obviously occasionally occur odd often
+option ought overall particular perfect perfectly perhaps plenty pointless poor possible possibly
+practical precisely prefer pretty prevent previous previously probably problem proper properly pros
+purpose quick quickly randomly rarely realise realize reason reasonable recently recommend
+regarding regardless relate relevant remind rid risky roughly sense serious seriously silly similar
+simple simply simulate situation slightly slow slower slowly small smaller smart solution solve
+somehow sometimes somewhere soon sort specific specifically straight strange struggle stuck stuff
+stupid suddenly suggest suitable suppose surprise terrible thought tiny totally tradeoff trick
+tricky trouble truly typical typically ugly unclear unexpected unexpectedly unless unnecessary
+unusual upside useful useless usual usually various versus vs wanna weird whenever whereas wish
+wonder worry worse worst worth
+"""
 # An id such as ch11-e2 or a name such as user_id stays whole; the index matches it as a phrase.
 _WORD = re.compile(r"\b[a-z]+\d+-[a-z]+\d+\b|\w+")
 
 
 def terms_of(question: str) -> list[str]:
-    words = (word.strip("_") for word in _WORD.findall(question[:10_000].lower()))
-    kept = (word for word in words if word and word not in _COMMON_WORDS)
-    return list(dict.fromkeys(kept))[:MOST_TERMS]
+    kept = (word for word in _words(question) if word not in _COMMON_WORDS)
+    return list(dict.fromkeys(kept))
+
+
+def pairs_of(question: str) -> list[str]:
+    """Neighbouring words, unless both are common."""
+    pairs = (pair for pair in pairwise(_words(question)) if not _COMMON_WORDS.issuperset(pair))
+    return list(dict.fromkeys(map(" ".join, pairs)))
+
+
+def _words(question: str) -> list[str]:
+    return _WORD.findall(question[: 20 * MOST_WORDS].lower())[:MOST_WORDS]

@@ -40,12 +40,12 @@ def mcp(
 ) -> None:
     """Serve the course's pages to an assistant over MCP."""
     require_extra("agents", "mcp")
-    from bootcamp.ask.server import course_server, listen, serve_http
+    from bootcamp.ask.server import listen, serve_http, serve_stdio
     from bootcamp.course.catalog import find_course
 
     root = find_course(or_packaged=True).root
     if not http:
-        return course_server(root).run("stdio")
+        return serve_stdio(root)
     with listen(host, port) as listener:
         address = f"[{host}]" if ":" in host else host
         say(f"serving the course at http://{address}:{listener.getsockname()[1]}/mcp")

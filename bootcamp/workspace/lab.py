@@ -34,4 +34,4 @@ def run_lab(course: Course, session: Session, *, port: int | None, browser: bool
         arguments.append(f"--ServerApp.port={port}")
     if sys.platform != "win32" and os.geteuid() == 0:
         arguments.append("--ServerApp.allow_root=True")  # containers and WSL often run as root
-    LabApp.launch_instance(arguments)
+    LabApp.launch_instance(arguments)  # type: ignore[no-untyped-call]

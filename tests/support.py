@@ -34,9 +34,16 @@ def program(*names):
     return found
 
 
+class _Running(subprocess.Popen):
+    def __exit__(self, failure, *rest):
+        if failure:
+            self.kill()  # or a failed test would wait for ever
+        return super().__exit__(failure, *rest)
+
+
 def started(*arguments, cwd=ROOT, env=None, **options):
     """The real command, still running. Its two outputs are read from `.stdout`."""
-    return subprocess.Popen(
+    return _Running(
         [sys.executable, "-m", "bootcamp", *map(str, arguments)],
         cwd=cwd,
         env={**os.environ, "PYTHONIOENCODING": "utf-8", **(env or {})},

@@ -69,16 +69,26 @@ class KernelProcess:
                 start_new_session=True,
             )
         self._launchers = [psutil.Process(self._popen.pid)]
-        sockets = self.scratch / "socket"
-        ipc = sys.platform != "win32" and len(os.fsencode(sockets)) < _LONGEST_SOCKET_PATH
+        self._handle: int | None = None
+        transport, kernels_end, self._our_end = self._ends()
         orders = {
             "key": self.key,
-            "transport": "ipc" if ipc else "tcp",
-            "ip": str(sockets) if ipc else "127.0.0.1",
+            "transport": transport,
+            "ip": kernels_end,
             "scratch": str(self.scratch),
             "checks": session.checks_source,
         }
         self._send(json.dumps(orders).encode("ascii") + b"\n")
+
+    def _ends(self) -> tuple[str, str, str]:
+        """The transport, where the kernel binds, and where we connect."""
+        sockets = str(self.scratch / "socket")
+        if sys.platform != "win32" and len(os.fsencode(sockets)) < _LONGEST_SOCKET_PATH:
+            return "ipc", sockets, sockets
+        if sys.platform == "linux":  # TCP cannot reach into a sandbox, so take shorter names
+            self._handle = os.open(self.scratch, os.O_RDONLY)
+            return "ipc", "../socket", f"/proc/self/fd/{self._handle}/socket"
+        return "tcp", "127.0.0.1", "127.0.0.1"
 
     def address(self) -> dict[str, Any]:
         """Wait until the kernel listens, and return where."""
@@ -92,7 +102,7 @@ class KernelProcess:
         with contextlib.suppress(psutil.Error):
             self._launchers += self._launchers[0].children(recursive=True)
         address: dict[str, Any] = json.loads(path.read_bytes())
-        return address
+        return address | {"ip": self._our_end}
 
     def start_error(self) -> KernelStartError:
         log = (self.scratch / "start.log").read_text("utf-8", "replace").strip().splitlines()
@@ -133,6 +143,8 @@ class KernelProcess:
         assert self._popen.stdin
         self._popen.stdin.close()
         self._popen.wait()
+        if self._handle is not None:
+            os.close(self._handle)
         with contextlib.suppress(RecursionError):
             self._folder.cleanup()
         return [mark for mark in strays.values() if mark is not None]

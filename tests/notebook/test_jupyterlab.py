@@ -66,5 +66,5 @@ def test_edit_run_save_and_check_agree(page, lab_url, course_folder):
     shown("ch11: 1/3 passed")
     assert page.get_by_text("The saved file is behind").count() == 0
 
-    page.get_by_role("link", name="concepts 3").click()
+    page.get_by_role("link", name="concepts 3", exact=True).click()
     expect(page.locator(".jp-MarkdownViewer h1")).to_contain_text("Isolation", timeout=PATIENCE)

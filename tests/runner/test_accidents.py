@@ -159,10 +159,7 @@ def test_stopping_the_check_leaves_no_kernel(course_folder, tmp_path, how):
     tell = f"import os, pathlib\npathlib.Path({str(pid)!r}).write_text(str(os.getpid()))"
     notebook = with_cells(solved(), first=[tell + DEAF_LOOP])
     (course_folder / CH11 / "notebook.ipynb").write_bytes(encoded(notebook))
-    # A shell's background job inherits an ignored Ctrl-C, unless a handler is set first.
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     with started("check", "ch11", cwd=course_folder) as process:
-        signal.signal(signal.SIGINT, previous)
         eventually(lambda: pid.exists() and pid.read_bytes())
         if how == "interrupt" and sys.platform != "win32":
             process.send_signal(signal.SIGINT)

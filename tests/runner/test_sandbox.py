@@ -166,3 +166,9 @@ def test_a_sandbox_that_cannot_start_says_what_it_said(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
     with pytest.raises(BootcampError, match="container recipe"):
         Sandbox().require()
+
+
+def test_a_temporary_folder_too_long_for_a_sockets_name(tmp_path, monkeypatch):
+    (deep := tmp_path / ("long" * 30)).mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(deep))
+    assert result_of("result = os.getcwd()", Sandbox()).startswith(str(deep))

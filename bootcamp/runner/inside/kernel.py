@@ -47,7 +47,7 @@ def prepare(orders: dict[str, str], exercises: dict[str, Exercise]) -> Any:
     ledger = Ledger(app.session)
     _disarm(app.kernel.shell, ledger)
     _answer_scenarios(app.kernel, exercises, ledger)
-    address = {name: getattr(app, name) for name in ("transport", "ip", "shell_port", "iopub_port")}
+    address = {name: getattr(app, name) for name in ("transport", "shell_port", "iopub_port")}
     unfinished = Path(orders["scratch"], "address.partial")
     unfinished.write_text(json.dumps(address), encoding="utf-8")
     unfinished.replace(unfinished.with_name(ADDRESS_FILE))

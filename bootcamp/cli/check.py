@@ -45,6 +45,7 @@ def check(
     from bootcamp.course.catalog import find_course
     from bootcamp.runner.reading import read_notebook
     from bootcamp.runner.run import check_notebook
+    from bootcamp.workspace.current import choose_session
     from bootcamp.workspace.pristine import starter_of
 
     if solution and notebook:
@@ -52,7 +53,7 @@ def check(
     if notebook and not session:
         raise BootcampError("name the session that the notebook belongs to, before --notebook.")
     course = find_course(or_packaged=notebook is not None)
-    chosen = course.choose(session)
+    chosen = choose_session(course, session)
     path = notebook or chosen.notebook
     if solution:
         from bootcamp.authoring.answers import reference_notebook

@@ -45,9 +45,10 @@ def submit(
     from bootcamp.course.catalog import find_course
     from bootcamp.handin import submit as handing_in
     from bootcamp.runner.reading import read_notebook
+    from bootcamp.workspace.current import choose_session
 
     course = find_course()
-    chosen = course.choose(session)
+    chosen = choose_session(course, session)
     data = read_notebook(chosen.notebook)
     if not session:
         say(f"taking {chosen.id}, the notebook that you saved last")

@@ -23,10 +23,11 @@ def open_lab(
 ) -> None:
     """Start JupyterLab on a session's notebook."""
     from bootcamp.course.catalog import find_course
+    from bootcamp.workspace.current import choose_session
     from bootcamp.workspace.lab import run_lab
 
     course = find_course()
-    chosen = course.choose(session)
+    chosen = choose_session(course, session)
     require_extra("lab", "jupyterlab")
     if not chosen.notebook.is_file():
         raise BootcampError(f"{chosen.notebook} is missing. Run: {command('reset', chosen.id)}")
@@ -44,10 +45,11 @@ def watch(
     from rich.console import Console
 
     from bootcamp.course.catalog import find_course
+    from bootcamp.workspace.current import choose_session
     from bootcamp.workspace.watch import saves
 
     course = find_course()
-    first = course.choose(session)
+    first = choose_session(course, session)
     with contextlib.suppress(KeyboardInterrupt):
         for saved in saves([first] if session else course.sessions, first):
             if sys.stdout.isatty():

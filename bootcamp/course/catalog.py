@@ -69,16 +69,6 @@ class Course:
         known = ", ".join(each.id for session in self.sessions for each in session.exercises)
         raise BootcampError(f"there is no exercise {name!r}. Choose one of: {known}.")
 
-    def choose(self, name: str | None) -> Session:
-        return self.session(name) if name else self.last_saved()
-
-    def last_saved(self) -> Session:
-        """The session whose notebook the student saved last."""
-        present = [session for session in self.sessions if session.notebook.is_file()]
-        return max(
-            present, key=lambda each: each.notebook.stat().st_mtime, default=self.sessions[0]
-        )
-
 
 def session_folders(root: Path) -> list[Path]:
     found = (path.parent for path in (root / "units").glob("**/session.toml"))

@@ -1,6 +1,3 @@
-import os
-import shutil
-
 import pytest
 
 from bootcamp.course.catalog import Course, find_course
@@ -25,14 +22,6 @@ def test_unknown_names_and_places_say_what_to_do(course_folder, tmp_path):
         Course(course_folder).session("ch99")
     with pytest.raises(BootcampError, match="init my-course"):
         find_course(tmp_path)
-
-
-def test_the_last_saved_session_is_the_default(course_folder):
-    other = shutil.copytree(course_folder / CH11, course_folder / "units" / "more")
-    edit(other / "session.toml", '"ch11"', '"more"')
-    for folder, id, time in ((other, "more", 2e9), (course_folder / CH11, "ch11", 2.1e9)):
-        os.utime(folder / "notebook.ipynb", (time, time))
-        assert Course(course_folder).choose(None).id == id
 
 
 @pytest.mark.parametrize(

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from bootcamp.course.student_files import student_pages
-from bootcamp.system.files import MEGABYTE, read_text
+from bootcamp.course.session import Table
+from bootcamp.course.student_files import KEYWORDS_FILE, student_pages
+from bootcamp.system.files import MEGABYTE, read_text, read_toml
 
+SCHEMA = 1  # of the keywords file
 _FRONT_MATTER = re.compile(r"\A---\n(.*?)\n---\n", re.DOTALL)
 _TITLE = re.compile(r"^title: *[\"']?(.+?)[\"']? *$", re.MULTILINE)
 _HEADING = re.compile(r"#{1,6} +(.+)")
-# Other words for what a page teaches. A comment, so that readers do not see them.
-_KEYWORDS = re.compile(r"\n?<!-- search:([^<>]*)-->\n?")
 _MDX_CODE = re.compile(r"(import .*['\"];?|export (const|default|function) .*)$")
 
 
@@ -29,7 +29,6 @@ class Page:
     id: str
     title: str
     text: str
-    keywords: str
     passages: tuple[Passage, ...]
 
 
@@ -43,15 +42,26 @@ def read_pages(root: Path) -> dict[str, Page]:
     return pages
 
 
+def read_keywords(root: Path) -> dict[str, str]:
+    """Other words for what each page teaches, by page id."""
+    path = root / KEYWORDS_FILE
+    table = Table(read_toml(path) if path.exists() else {}, path, {"schema", "pages"})
+    if table.get("schema", int, SCHEMA) != SCHEMA:
+        raise table.mistake("schema", f"must be {SCHEMA}; a higher one needs a newer bootcamp")
+    listed = table.values.get("pages", {})
+    if not isinstance(listed, dict) or not all(isinstance(each, str) for each in listed.values()):
+        raise table.mistake("pages", 'must be a table of lines like "PAGE_ID" = "some words"')
+    return listed
+
+
 def _page(id: str, text: str) -> Page:
-    keywords, text = " ".join(_KEYWORDS.findall(text)), _KEYWORDS.sub("", text)
     front = _FRONT_MATTER.match(text)
     sections = list(_sections(text[front.end() :] if front else text))
     named = _TITLE.search(front[1]) if front else None
     first_heading = next((heading for heading, _ in sections if heading), id.rpartition("/")[2])
     title = named[1] if named else first_heading
     passages = (Passage(id, title, heading or title, body) for heading, body in sections if body)
-    return Page(id, title, text, keywords, tuple(passages))
+    return Page(id, title, text, tuple(passages))
 
 
 def _sections(text: str) -> Iterator[tuple[str, str]]:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from bootcamp.ask.index import Fields, Index
-from bootcamp.ask.pages import Passage, read_pages
+from bootcamp.ask.pages import Passage, read_keywords, read_pages
 from bootcamp.ask.words import GENERAL_WORDS, pairs_of, terms_of
 
 NO_MATCH = "no passage in these pages matches; the course may not cover this yet"
@@ -23,7 +23,7 @@ MOST_HITS = 3
 _FIELD_WEIGHTS = {"title": 0.5, "heading": 2.0, "keywords": 0.6}
 _PAIR_WEIGHT = 0.3
 _SATURATION, _LENGTH_EFFECT = 1.2, 0.3  # BM25's k1 and b
-_LEAST_CONFIDENCE = 0.66
+_LEAST_CONFIDENCE = 0.97
 
 # A page that shows how to ask a question does not answer it; nor does a link's address.
 _NOT_CONTENT = re.compile(r'bootcamp ask ".*|(?<=\])\([^)\s]*\)')
@@ -39,10 +39,10 @@ class SearchResult:
 
 def search(root: Path, question: str) -> SearchResult:
     """The best passage of each of the best pages."""
-    pages = read_pages(root)
-    passages = [passage for page in pages.values() for passage in page.passages]
+    keywords = read_keywords(root)
+    passages = [passage for page in read_pages(root).values() for passage in page.passages]
     rows = (
-        Fields(each.title, each.heading, pages[each.page_id].keywords, _content(each))
+        Fields(each.title, each.heading, keywords.get(each.page_id, ""), _content(each))
         for each in passages
     )
     tally = _Tally(passages)
@@ -52,7 +52,7 @@ def search(root: Path, question: str) -> SearchResult:
         rarities = {stems: tally.add(index.count(stems), 1) for stems in terms}
         for stems in filter(None, map(index.stems, pairs_of(question))):
             tally.add(index.count(stems), _PAIR_WEIGHT)
-    ranked = tally.ranked()
+    ranked = tally.ranked() if any(stems[0] not in general for stems in terms) else []
     # A word that no page uses is the best sign of another subject, unless any subject might use it.
     foreign = sum(
         not rarity and stems[0] not in general and not terms[stems].isdigit()
@@ -66,7 +66,7 @@ def search(root: Path, question: str) -> SearchResult:
 
 def _is_answer(score: float, asked: float, foreign_share: float) -> bool:
     """Chiefly, how much of the question's weight the best page accounts for."""
-    return score / asked + 0.04 * score - 2.2 * foreign_share >= _LEAST_CONFIDENCE
+    return score / asked + 0.06 * score - 2.2 * foreign_share >= _LEAST_CONFIDENCE
 
 
 def _content(passage: Passage) -> str:

@@ -21,32 +21,33 @@ what whats when where whether which while who whom whose why will with without w
 would wouldn yet you your yours
 """
 _COMMON_WORDS = frozenset(_COMMON.split())
-# These are searched for, but a question is not off topic just because no page has one of them.
+# These are searched for, but say nothing of the subject, whether or not a page has them.
 GENERAL_WORDS = """
 ability able absolutely accident accidentally activity advantage advice afterwards alternative
 although amount annoying apart apparently appear approach appropriate assume attempt available
-avoid aware awful bad barely behave behaviour behavior benefit big bigger biggest bit bizarre
+avoid aware awful bad barely behave behavior behaviour benefit big bigger biggest bit bizarre
 bother briefly broke broken bunch cause certain chance cheap choice clarify clear clearly clever
 common complain completely complicated concept concern confuse confusing cons consider constantly
-correctly couple crazy curious current deal decent definitely depend describe detail die difference
-difficult directly disable disadvantage disappear doubt downside drawback dumb dying easier easily
-easy effect enable entire entirely especially essentially eventually exchange expect expensive
-experience fair fairly fancy fast faster feel figure finally fine forever frequently fully further
-generally genuinely goal gonna gotta great guess handle hard harder hardly harmless helpful
-honestly hope huge idea ideal ideally immediately important impossible improve incorrect
-incorrectly insist intend involve issue kinda large larger largest lately likely literally little
-lot loads main mainly manage manually massive matter maximum meaning mention mess messed minimum
-mostly nearly necessary nice normal normally notice obvious obviously occasionally occur odd often
-option ought overall particular perfect perfectly perhaps plenty pointless poor possible possibly
-practical precisely prefer pretty prevent previous previously probably problem proper properly pros
-purpose quick quickly randomly rarely realise realize reason reasonable recently recommend
-regarding regardless relate relevant remind rid risky roughly sense serious seriously silly similar
-simple simply simulate situation slightly slow slower slowly small smaller smart solution solve
-somehow sometimes somewhere soon sort specific specifically straight strange struggle stuck stuff
-stupid suddenly suggest suitable suppose surprise terrible thought tiny totally tradeoff trick
+correctly couple crazy curious current date day deal decent definitely depend describe detail die
+difference difficult directly disable disadvantage disappear doubt downside drawback dumb dying
+easier easily easy effect enable entire entirely especially essentially eventually exchange expect
+expensive experience fair fairly fancy fast faster feel figure finally fine forever frequently
+fully further generally genuinely goal gonna gotta great guess handle hard harder hardly harmless
+helpful honestly hope hour huge idea ideal ideally immediately important impossible improve
+incorrect incorrectly insist intend involve issue kinda large larger largest lately life likely
+line literally little loads lot main mainly manage manually massive matter maximum meaning mention
+mess messed minimum mostly name nearly necessary nice normal normally notice number obvious
+obviously occasionally occur odd often option order ought overall part particular people perfect
+perfectly perhaps place plenty point pointless poor possible possibly practical precisely prefer
+pretty prevent previous previously probably problem proper properly pros purpose quick quickly
+randomly rarely realise realize reason reasonable recently recommend regarding regardless relate
+relevant remind rid risky roughly sense serious seriously silly similar simple simply simulate
+situation slightly slow slower slowly small smaller smart solution solve somehow sometimes
+somewhere soon sort specific specifically straight strange struggle stuck stuff stupid suddenly
+suggest suitable suppose surprise terrible thought time tiny today tomorrow totally tradeoff trick
 tricky trouble truly typical typically ugly unclear unexpected unexpectedly unless unnecessary
-unusual upside useful useless usual usually various versus vs wanna weird whenever whereas wish
-wonder worry worse worst worth
+unusual upside useful useless usual usually various versus vs wanna week weird whenever whereas
+wish wonder world worry worse worst worth year
 """
 # An id such as ch11-e2 or a name such as user_id stays whole; the index matches it as a phrase.
 _WORD = re.compile(r"\b[a-z]+\d+-[a-z]+\d+\b|\w+")

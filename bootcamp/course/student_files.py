@@ -24,6 +24,7 @@ STUDENT_DOCS = (
     "syllabus",
     "RETENTION",
 )
+KEYWORDS_FILE = "keywords.toml"
 _SESSION_FILES = ("session.toml", "notebook.ipynb", "checks.py")
 _PAGES = (".md", ".mdx")
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
@@ -36,7 +37,12 @@ _PRIVATE = re.compile(
 def student_files(root: Path) -> list[Path]:
     """Every file of the course at `root` that students get, as sorted relative paths."""
     sessions = session_folders(root)
-    wanted = [root / "submissions.toml", *_docs(root), *_lessons(root, sessions)]
+    wanted = [
+        root / "submissions.toml",
+        root / KEYWORDS_FILE,
+        *_docs(root),
+        *_lessons(root, sessions),
+    ]
     wanted += _walk(root / "demos", (".ipynb", *_PAGES, *_IMAGES))
     wanted += _walk(root / "skills", _PAGES)
     wanted += [image for page in _docs(root) for image in _images_shown(page)]

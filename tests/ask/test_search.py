@@ -1,11 +1,14 @@
 import json
+import shutil
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bootcamp.ask.pages import read_keywords, read_pages
 from bootcamp.ask.search import NO_MATCH, search
-from tests.support import CH11, ROOT, bootcamp
+from bootcamp.system.errors import BootcampError
+from tests.support import CH11, ROOT, SAMPLES, bootcamp
 
 TODAY = CH11.as_posix()
 
@@ -26,7 +29,12 @@ def test_the_classs_questions_find_the_page_that_answers_them(question, page):
 
 @pytest.mark.parametrize(
     "question",
-    ["How do I bake sourdough?", "Which store sells the cheapest garden hose?", "what is it", ""],
+    [
+        "How do I bake sourdough?",
+        "Which store sells the cheapest garden hose?",
+        "What time is it?",
+        "",
+    ],
 )
 def test_an_off_topic_question_gets_the_note(question):
     result = search(ROOT, question)
@@ -62,3 +70,16 @@ def test_the_command():
     assert list(found["hits"][0]) == ["page_id", "title", "heading", "text"]
     done = bootcamp("ask", "-- the offside rule in football")
     assert (done.returncode, done.stdout) == (0, f"{NO_MATCH}\n")
+
+
+def test_keywords_of_format_1_lead_to_their_page(course_folder):
+    assert not search(course_folder, "tenancy crosstalk").hits
+    shutil.copy(SAMPLES / "keywords-1.toml", course_folder / "keywords.toml")
+    assert search(course_folder, "tenancy crosstalk").hits[0].page_id == f"{TODAY}/concepts-3"
+    (course_folder / "keywords.toml").write_bytes(b"pages = 3")
+    with pytest.raises(BootcampError, match="`pages` must be a table"):
+        search(course_folder, "owner")
+
+
+def test_the_courses_keywords_name_only_real_pages():
+    assert read_keywords(ROOT) and read_keywords(ROOT).keys() <= read_pages(ROOT).keys()

@@ -8,6 +8,8 @@ from html import escape
 
 from bootcamp.kit.picture import Picture
 
+__all__ = ["line_chart", "scatter_chart"]
+
 _WIDTH, _HEIGHT = 680, 340
 _LEFT, _RIGHT, _TOP, _BOTTOM = 72, 650, 60, 288
 _LINE_HEIGHT, _LETTER_WIDTH = 15, 7

@@ -33,6 +33,10 @@ class Candidate:
     flags: dict[str, str] = field(default_factory=dict)
     excerpts: dict[str, content.Excerpt] = field(default_factory=dict)
 
+    @property
+    def has_answers(self) -> bool:
+        return any(not key.startswith(".") for key in self.excerpts)
+
 
 @dataclass(frozen=True)
 class HandIn:
@@ -161,7 +165,10 @@ class Finder:
 
     def _choose(self, owner: Owner, session: str, group: list[Candidate]) -> HandIn:
         """The notebook in the expected place, or the only one that can be run; never a guess."""
-        best = [each for each in group if each.place.is_expected] or group
+        best = group
+        if any(each.problem for each in group):  # a scratch notebook would turn that into a zero
+            best = [each for each in group if each.problem or each.has_answers]
+        best = [each for each in best if each.place.is_expected] or best
         best = [each for each in best if not each.problem] or best[:1]
         chosen, path = best[0], best[0].entry.path
         row = Row(owner.student, session, "unreadable", chosen.problem, str(path))
@@ -208,5 +215,5 @@ def _claimed_owner(claim: Claim) -> Owner | None:
 
 
 def _listed(candidates: list[Candidate]) -> str:
-    shown = [" ".join([str(each.entry.path), each.entry.refusal]).strip() for each in candidates]
+    shown = [each.problem or str(each.entry.path) for each in candidates]
     return "; ".join(shown[:5]) + (f" and {len(shown) - 5} more" if len(shown) > 5 else "")

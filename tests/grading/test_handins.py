@@ -221,3 +221,11 @@ def test_a_source_that_cannot_be_used_says_why(find, tmp_path):
     ):
         with pytest.raises(BootcampError, match=cause):
             find(source, at=at)
+
+
+def test_a_scratch_notebook_does_not_stand_in_for_an_unreadable_one(find, tmp_path):
+    files = {"ana/hw.ipynb": RIGHT[:30], "ana/Untitled.ipynb": notebook("print(1)")}
+    files |= {"bo/hw.ipynb": RIGHT[:30], "bo/old.ipynb": HALF}
+    ana, bo = find(write(tmp_path / "s", files), "w1").values()
+    assert (ana.path, bo.path, bo.message) == ("ana/hw.ipynb", "bo/old.ipynb", "")
+    assert ana.message and ana.message.replace("ana/", "bo/") in bo.flags["extra-files"]

@@ -93,7 +93,11 @@ class _Grading:
                     "graded the files on disk, as some are not committed; for commit times and "
                     "committed files only, add --at HEAD"
                 )
-            finder = Finder(listing, self.course.sessions, self.only)
+            finder = Finder(listing, self.course.sessions, self.only, self.roster)
+            self.notices += [
+                f"read {name}/ as holding students; if it is one student, list them in --roster"
+                for name in finder.guessed
+            ]
             hand_ins = finder.hand_ins()
             results = self._blank_results(hand_ins, finder.unplaced, listing.commit)
             plans = [

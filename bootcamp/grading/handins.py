@@ -11,6 +11,7 @@ from bootcamp.grading import content
 from bootcamp.grading.entries import ESCAPES, Entry, Listing
 from bootcamp.grading.layout import Layout, Owner, Place, fold, is_notebook_name
 from bootcamp.grading.results import Row
+from bootcamp.grading.roster import Roster
 from bootcamp.report import handin
 from bootcamp.report.handin import Claim
 from bootcamp.runner.reading import parse_notebook, read_notebook
@@ -46,7 +47,9 @@ class HandIn:
 
 
 class Finder:
-    def __init__(self, listing: Listing, sessions: list[Session], default: str | None) -> None:
+    def __init__(
+        self, listing: Listing, sessions: list[Session], default: str | None, roster: Roster
+    ) -> None:
         self._sessions = {session.id: session for session in sessions}
         self._only = default
         self._default = default or (sessions[0].id if len(sessions) == 1 else None)
@@ -54,7 +57,9 @@ class Finder:
         self._entries = [entry for entry in listing.entries if not self._is_starter(entry.path)]
         # A path that leads out of its zip says nothing about where the others are.
         sound = [entry for entry in self._entries if entry.refusal != ESCAPES]
-        self._layout = Layout([each.path for each in sound if _may_hold_work(each)], sessions)
+        notebooks = [each.path for each in sound if _may_hold_work(each)]
+        self._layout = Layout(notebooks, sessions, roster.match)
+        self.guessed = self._layout.guessed
         self._history: dict[str, list[Entry]] = defaultdict(list)
         for entry in listing.history:
             if is_notebook_name(entry.path) and (owner := self._layout.place(entry.path).owner):
@@ -185,8 +190,7 @@ class Finder:
         if is_ours and not (chosen.place.is_expected or chosen.problem):
             expected = f"{handin.handin_folder(owner.student, session)}/{handin.NOTEBOOK_FILE}"
             row.flags["misplaced"] = f"found at {path}, not at {expected}"
-        rest = [each for each in group if each is not chosen]
-        if others := [each for each in rest if each.problem or each.digest != chosen.digest]:
+        if others := [each for each in group if each is not chosen]:
             row.flags["extra-files"] = f"not graded: {_listed(others)}"
         named = chosen.claim.student
         if named and not owner.lms_id and fold(named) != owner.student:

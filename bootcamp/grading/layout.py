@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import dropwhile
 from pathlib import PurePosixPath
 
 from bootcamp.course.session import Session
@@ -44,9 +47,15 @@ def _lms(name: str) -> re.Match[str] | None:
 
 
 class Layout:
-    """Learns from all the notebooks' paths which leading folders only wrap the cohort."""
+    """Learns from all the notebooks' paths which folders hold students, and are not one."""
 
-    def __init__(self, notebooks: list[PurePosixPath], sessions: list[Session]) -> None:
+    def __init__(
+        self,
+        notebooks: list[PurePosixPath],
+        sessions: list[Session],
+        on_roster: Callable[[Owner], object],
+    ) -> None:
+        self._on_roster = on_roster
         self._sessions = {
             name: session.id for session in sessions for name in (session.folder.name, session.id)
         }
@@ -62,6 +71,11 @@ class Layout:
             fold(parts[0]) == FOLDER and self._folder_session(parts) and not _lms(parts[1])
             for parts in paths
         )
+        chains = [(*filter(self._name, parts[:-1]), parts[-1]) for parts in paths]
+        self._groups = [] if self.is_ours else list(self._groups_in(chains))
+        is_certain = self.is_ours or any(_lms(chain[0]) for chain in chains)
+        # Each of these could also be one student's folder of several notebooks.
+        self.guessed = [*filter(self._name, () if is_certain else self._wrapper), *self._groups]
 
     def place(self, path: PurePosixPath) -> Place:
         parts = path.parts
@@ -74,17 +88,20 @@ class Layout:
             return Place(Owner(student), session, is_expected=parts[1] == student)
         word = self._session_word.search(fold(path.name))
         hinted = self._sessions[word[1]] if word else None
-        named = [part for part in parts if self._name(part)]
+        named = list(dropwhile(self._groups.__contains__, filter(self._name, parts)))
         if not named:
             return Place(None, session, hinted)
-        if lms := _lms(named[0]):
-            is_moodle = lms.re is _MOODLE
+        lms = _lms(named[0])
+        is_late = bool(lms and lms.groupdict().get("late"))
+        owner = self.owner(named[0], is_folder=named[0] != parts[-1])
+        return Place(owner, session, hinted, marked_late=is_late)
+
+    def owner(self, part: str, is_folder: bool = False) -> Owner:
+        if lms := _lms(part):
             name = fold(lms["name"])
-            owner = Owner(f"{name}_{lms['id']}", lms["id"], name if is_moodle else "")
-            return Place(owner, session, hinted, marked_late=not is_moodle and bool(lms["late"]))
-        is_folder = named[0] != parts[-1] and not named[0].lower().endswith(".zip")
-        student = fold(named[0]) if is_folder else self._name(named[0])
-        return Place(Owner(student), session, hinted)
+            return Owner(f"{name}_{lms['id']}", lms["id"], name if lms.re is _MOODLE else "")
+        is_whole = is_folder and not part.lower().endswith(".zip")
+        return Owner(fold(part) if is_whole else self._name(part))
 
     def is_outside(self, path: PurePosixPath) -> bool:
         """Whether the source has our layout and this file is not under `submissions/`."""
@@ -111,5 +128,25 @@ class Layout:
         return (
             FOLDER in map(fold, below)
             or any(map(_lms, below))
-            or len({self._name(name) for name in below} - {""}) > 1
+            or (len({self._name(name) for name in below} - {""}) > 1 and not self._is_listed(top))
         )
+
+    def _groups_in(self, chains: list[tuple[str, ...]]) -> Iterator[str]:
+        """Folders such as sections: they hold people on the roster, or only folders, all unlike."""
+        inside = defaultdict(list)
+        for top, *rest in chains:
+            if rest:
+                inside[top].append(tuple(rest))
+        if any(_lms(top) or self._is_listed(top) for top in inside):
+            return
+        names = [name for rests in inside.values() for name in {rest[0] for rest in rests}]
+        depths = [len(chain) for chain in chains]
+        are_many = len(set(names)) == len(names) > max(len(inside), depths.count(1))
+        for top, rests in inside.items():
+            holds_people = any(self._is_listed(part) for rest in rests for part in rest)
+            if holds_people or (are_many and 2 not in depths):
+                yield top
+                yield from self._groups_in(rests)
+
+    def _is_listed(self, part: str) -> bool:
+        return bool(self._on_roster(self.owner(part)))

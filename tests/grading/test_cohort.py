@@ -194,3 +194,8 @@ def test_results_of_schema_1_are_still_read_and_still_written(desk):
     row = desk.grade(filed(ana=HALF))["ana"]
     assert set(sample["submissions"][0]) <= set(row)
     assert set(sample) <= set(json.loads((desk.out / "results.json").read_bytes()))
+
+
+def test_a_folder_that_was_read_as_holding_students_is_named(desk):
+    desk.grade({"ana/hw.ipynb": b"", "ana/draft.ipynb": b""}, session="w1")
+    assert "read ana/ as holding students" in desk.summary.notices[0]

@@ -10,6 +10,7 @@ import pytest
 
 from bootcamp.course.catalog import Course
 from bootcamp.grading.handins import Finder
+from bootcamp.grading.roster import Roster
 from bootcamp.grading.sources import open_source
 from bootcamp.system.errors import BootcampError
 from tests.grading.cohorts import (
@@ -31,9 +32,9 @@ WHEN = "2027-03-01T12:00:00Z"
 def find(tmp_path):
     sessions = Course(make_course(tmp_path / "course")).sessions
 
-    def rows(source, session=None, at=None):
+    def rows(source, session=None, at=None, roster=()):
         with open_source(str(source), at, tmp_path / "out") as listing:
-            finder = Finder(listing, sessions, session)
+            finder = Finder(listing, sessions, session, Roster(roster))
             found = {
                 f"{each.row.student} {each.row.session}": each.row for each in finder.hand_ins()
             }
@@ -68,6 +69,9 @@ def zip_bytes(files):
         ("submissions/untitled1/w1/notebook.ipynb", "untitled1"),
         ("ana/notebook.ipynb", "ana"),
         ("Ana.ipynb|bo-w1 (1).IPYNB|w1_cy.ipynb", "ana|bo|cy"),
+        ("a/ana/hw.ipynb|a/bo/hw.ipynb|b/cy/hw.ipynb", "ana|bo|cy"),
+        ("starter.ipynb|class/ana/hw.ipynb|class/bo/hw.ipynb", "ana|bo|starter"),
+        ("ana/work/hw.ipynb|bo/mine/hw.ipynb", "ana|bo"),
         ("week 1/ana.ipynb|week 1/bo.ipynb", "ana|bo"),
         ("w1/ana/homework.ipynb|w1/bo/deep/er/mine.ipynb.txt", "ana|bo"),
         (
@@ -229,3 +233,24 @@ def test_a_scratch_notebook_does_not_stand_in_for_an_unreadable_one(find, tmp_pa
     ana, bo = find(write(tmp_path / "s", files), "w1").values()
     assert (ana.path, bo.path, bo.message) == ("ana/hw.ipynb", "bo/old.ipynb", "")
     assert ana.message and ana.message.replace("ana/", "bo/") in bo.flags["extra-files"]
+
+
+@pytest.mark.parametrize(
+    ("paths", "without", "listed"),
+    [
+        ("ana/hw.ipynb|ana/draft.ipynb", "draft hw", "ana"),
+        ("ana/old/hw.ipynb|ana/new/hw.ipynb|bo/work/hw.ipynb", "new old work", "ana bo"),
+        ("a/ana.ipynb|a/bo.ipynb|b/cy.ipynb", "a b", "ana bo cy"),
+        ("ana/hw.ipynb|stranger/bo.ipynb", "ana stranger", "ana stranger"),
+    ],
+)
+def test_the_roster_tells_a_student_from_a_folder_of_them(find, tmp_path, paths, without, listed):
+    source = write(tmp_path / "s", dict.fromkeys(paths.split("|"), RIGHT))
+    roster = write(tmp_path, {"roster.csv": "github\nana\nbo\ncy\n"}) / "roster.csv"
+    assert [row.student for row in find(source).values()] == without.split()
+    assert [row.student for row in find(source, roster=[roster]).values()] == listed.split()
+
+
+def test_an_equal_notebook_is_named_too_as_it_may_be_someone_elses(find, tmp_path):
+    files = dict.fromkeys(("a/ana.ipynb", "a/bo.ipynb", "b/cy.ipynb"), RIGHT)
+    assert "a/bo.ipynb" in find(write(tmp_path / "s", files))["a w1"].flags["extra-files"]

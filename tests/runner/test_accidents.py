@@ -66,6 +66,14 @@ def test_a_cell_that_hangs_or_dies_costs_nothing(source, kind):
     assert problems(report) == [(len(notebook["cells"]), kind)]
 
 
+def test_a_cell_that_breaks_the_output_streams():
+    closed = "import sys\nwith open('log', 'w') as log:\n    sys.stdout = sys.stderr = log"
+    cells = ["import sys; sys.stdout = None", closed, f"{closed}\n1 / 0", "print('still here')"]
+    report = run(with_cells(solved(), first=cells))
+    assert (report.score, problems(report)) == (300, [(3, "error")])
+    assert "ZeroDivisionError" in report.cell_problems[0].message
+
+
 def test_a_replay_starts_in_a_fresh_folder():
     once_only = "open('made.txt', 'x').close()"
     report = run(with_cells(solved(), first=[once_only, "import os; os._exit(1)"]))

@@ -77,6 +77,8 @@ def _disarm(shell: Any, ledger: Ledger) -> None:
     shell.system = unless_install(shell.system)
     shell.getoutput = unless_install(shell.getoutput)
     shell.ask_exit = sys.exit
+    shell.events.register("post_execute", ledger.take_streams)
+    shell._showtraceback = lambda *_: None  # nobody reads it, and it would flush the cell's streams
 
 
 def _answer_scenarios(kernel: Any, exercises: dict[str, Exercise], ledger: Ledger) -> None:
@@ -90,6 +92,7 @@ def _answer_scenarios(kernel: Any, exercises: dict[str, Exercise], ledger: Ledge
             verdict: Verdict = run_scenario(scenario, namespace)
         except KeyboardInterrupt:
             verdict = {"outcome": "failed", "message": f"{scenario.name}: it was interrupted"}
+        ledger.take_streams()
         verdict["message"] = verdict["message"].encode("utf-8", "replace").decode("utf-8")
         kernel.session.send(stream, "bootcamp_scenario_reply", verdict, request, ident)
 

@@ -19,9 +19,14 @@ class Ledger:
         self._run = os.environ[MARK_VARIABLE]
         self._send = session.send
         object.__setattr__(session, "send", self._filter)
-        sys.stdout, sys.stderr = _Drain(self, 1), _Drain(self, 2)
+        self._drains = _Drain(self, 1), _Drain(self, 2)
+        self.take_streams()
         if sys.platform != "win32":
             os.register_at_fork(after_in_parent=lambda: setattr(self, "forked", True))
+
+    def take_streams(self) -> None:
+        """A cell may leave `sys.stdout` closed or None, and the kernel would then never reply."""
+        sys.stdout, sys.stderr = self._drains
 
     def set_mark(self, mark: str) -> None:
         os.environ[MARK_VARIABLE] = self._run + mark

@@ -73,6 +73,7 @@ def test_real_answers_are_not_taken_for_filler(answer):
     ("answer", "fault"),
     [
         *((blank, "is blank") for blank in ("", "n/a", "N/A.", "**None**", "tbd", "-")),
+        ("When it is deleted or checked again?", "repeats the question"),
         ("eleven char", "is too short"),
         ("n/a\n\nA paragraph about something else.", "is blank"),
         *(
@@ -91,6 +92,9 @@ def test_real_answers_are_not_taken_for_filler(answer):
                 "<when does it expire?>",
                 "your answer goes here",
                 "not applicable",
+                "expires answer goes here",
+                "TODO fill this in soon",
+                "n/a (not needed)",
             )
         ),
         (EXAMPLE.splitlines()[3].removeprefix("EXPIRES: ").upper(), "is the lesson's own example"),
@@ -103,8 +107,21 @@ def test_the_line_at_fault_is_named(answer, fault):
 
 
 def test_a_pasted_answer_is_refused_even_when_numbered():
-    with pytest.raises(PolicyError, match="WHY: line repeats the STORED: line"):
-        read_policy(policy("{label}: whatever the assistant needs {number}\n"))
+    for ending in ("{number}", "({lower[1]})"):
+        with pytest.raises(PolicyError, match="WHY: line repeats the STORED: line"):
+            read_policy(policy(f"{{label}}: whatever the assistant needs {ending}\n"))
+
+
+def test_the_page_after_a_blank_last_line_is_not_its_answer():
+    last = "WE REFUSE TO REMEMBER"
+    with pytest.raises(PolicyError, match=f"{last}: line is blank"):
+        read_policy(policy(**{last: "\n\nThis project is MIT licensed."}))
+    assert read_policy(policy(**{last: f"\n\n- {GOOD[last]}"})) == GOOD
+
+
+def test_answers_with_parts_of_their_own():
+    found = read_policy(policy(STORED="names\n  - why: greetings", EXPIRES="each:\n\n  in a year"))
+    assert (found["STORED"], found["EXPIRES"]) == ("names why: greetings", "each: in a year")
 
 
 def test_the_length_is_judged_before_any_line():

@@ -1,6 +1,5 @@
 """The five-line storage policy. The reader can tell blank from filled, not wise from unwise."""
 
-from collections import Counter
 from typing import Literal
 
 from bootcamp.kit.policy import filler
@@ -48,16 +47,16 @@ def read_policy(text: str) -> dict[str, str]:
 
 
 def _refuse_filler(answers: dict[str, str]) -> None:
-    gists = {label: filler.gist(answer) for label, answer in answers.items()}
-    uses = Counter(gists.values())
-    for position, (label, answer) in enumerate(answers.items()):
-        first = next(other for other in gists if gists[other] == gists[label])
+    for label, answer in answers.items():
+        twins = [other for other in answers if filler.are_alike(answer, answers[other])]
         if filler.is_placeholder(answer) or filler.is_repetitive(answer, FEWEST_IN_ANSWER):
             fault = f"is filler ({answer[:30]!r})"
         elif filler.is_the_example(answer):
             fault = "is the lesson's own example"
-        elif uses[gists[label]] > 2 and list(answers).index(first) < position:
-            fault = f"repeats the {first}: line"
+        elif answer.casefold().strip(".?") == LABELS[label]:
+            fault = "repeats the question"
+        elif len(twins) > 2 and twins[0] != label:
+            fault = f"repeats the {twins[0]}: line"
         else:
             continue
         advice = f"for your own assistant, say {LABELS[label]}"

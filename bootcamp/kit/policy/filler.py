@@ -18,9 +18,11 @@ _PLACEHOLDER_WORDS = re.compile(
     r"|placeholder|filler|dummy|sample|example|text|answer|something|stuff|whatever|etc|idk|line"
     r"|fill(ed)?|write|insert|put|replace|me|this|it|in|out|your|my|own|some|goes|here|later|will"
     r"|i|to|do|be|determined|decided|defined|done|not|applicable|yet|coming|soon|same|as|see|above"
+    r"|stored|why|corrected|by|expires|we|refuse|remember|please|for"
 )
 _MARKED = re.compile(
-    r"lorem ipsum|^(todo|tbd|fixme) ?[:(-] ?(?![a-z]+ (items|lists?)\b)|^(tbd|fixme)\b"
+    r"lorem ipsum|^(todo|tbd|fixme) ?[:(-] ?(?![a-z]+ (items|lists?)\b)|^(tbd|fixme|n/a)\b"
+    r"|^todo (fill|write|decide|figure|finish|think)\b"
     r"|^[<\[{(]+(what|why|how|when|who|your|fill|insert|describe|write)\b[^<\[{(]*[>\]})]$"
 )
 _KEY_RUNS = ("qwertyuiopasdfghjklzxcvbnm", "abcdefghijklmnopqrstuvwxyz", "0123456789" * 3)
@@ -31,7 +33,7 @@ def is_blank(answer: str) -> bool:
     return len(answer) < 12 and _solid(answer) in _BLANKS
 
 
-def gist(answer: str) -> str:
+def _gist(answer: str) -> str:
     """What is left of an answer without its case, punctuation and numbering."""
     return re.sub(r"\d", "", _solid(answer))
 
@@ -58,16 +60,13 @@ def is_repetitive(answer: str, shortest: int) -> bool:
 
 
 def is_the_example(answer: str) -> bool:
-    """True for one of the example's answers, even with a word or two changed."""
-    ours = gist(answer)
-    for line in EXAMPLE.splitlines():
-        theirs = gist(line.partition(": ")[2])
-        if theirs in ours or (
-            len(ours) < 2 * len(theirs)
-            and difflib.SequenceMatcher(None, ours, theirs).ratio() > 0.85
-        ):
-            return True
-    return False
+    examples = [line.partition(": ")[2] for line in EXAMPLE.splitlines()]
+    return any(_gist(each) in _gist(answer) or are_alike(answer, each) for each in examples)
+
+
+def are_alike(one: str, other: str) -> bool:
+    """The same, but for a word or two."""
+    return difflib.SequenceMatcher(None, _gist(one)[:500], _gist(other)[:500]).ratio() > 0.85
 
 
 def _solid(text: str) -> str:

@@ -31,11 +31,20 @@ def find_answers(text: str) -> dict[str, list[str]]:
     for number, line in enumerate(lines):
         if (match := _TITLED.match(line)) and _label(match) not in present:
             labelled[number] = match
-    starts = [(number, match) for number, match in enumerate(labelled) if match]
+    # Beside "WHY:", a "why:" is part of some answer.
+    capitals = {_label(match) for match in labelled if match and match[1].isupper()}
+    starts = [
+        (number, match)
+        for number, match in enumerate(labelled)
+        if match and (match[1].isupper() or _label(match) not in capitals)
+    ]
+    # Unless answers here stand below their labels, the paragraph after the policy is not one.
+    is_inline = all(_plain(match[2]) for _, match in starts[:-1])
     ends = [*(number for number, _ in starts[1:]), len(lines)]
     found: dict[str, list[str]] = {}
     for (start, match), end in zip(starts, ends, strict=False):
-        found.setdefault(_label(match), []).append(_answer(match[2], lines[start + 1 : end]))
+        answer = _answer(match[2], lines[start + 1 : end], is_inline and end == len(lines))
+        found.setdefault(_label(match), []).append(answer)
     return found
 
 
@@ -56,14 +65,14 @@ def _lines(text: str) -> Iterator[str]:
         yield from re.split(f"(?=(?:{inside}):)", line) if inside else [line]
 
 
-def _answer(first: str, following: list[str]) -> str:
+def _answer(first: str, following: list[str], starts_at_once: bool) -> str:
     """It runs on to a heading, or to an empty line that no list follows."""
     parts = [_plain(first)] if _plain(first) else []
     after_gap = False
     for line in following:
         line = line.lstrip("> ")
         if not line:
-            after_gap = bool(parts)
+            after_gap = not parts[-1].endswith(":") if parts else starts_at_once
             continue
         if not parts and re.fullmatch("[-=]{3,}", line):
             continue  # it underlines the label

@@ -103,7 +103,7 @@ def episodes_keep_the_newest_five(answer_with_state):
                 isinstance(state.episodes, list | deque),
                 f"(b) state.episodes became {show(state.episodes)} and must stay a list",
             )
-            kept = [repr(episode) for episode in state.episodes]
+            kept = [repr([each, getattr(each, "__dict__", "")]) for each in state.episodes]
             newest = questions[:count][-5:]
             require(
                 len(kept) == len(newest),

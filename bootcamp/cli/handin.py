@@ -92,10 +92,12 @@ def status(github: Name = None, repo: Repository = None) -> None:
     for row in rows:
         session = row.session
         say(f"\n{session.id}  {_holding(row, by_file)}")
-        details = [f"your notebook {_LOCAL[row.local]}"] if _LOCAL[row.local] else []
+        is_starter = row.local != "same" and is_untouched(course, session)
+        local = "is the starter again" if is_starter and row.held else _LOCAL[row.local]
+        details = [f"your notebook {local}"] if local else []
         if deadline := settings.deadlines.get(session.id):
             details.append(f"due {deadline.astimezone():%Y-%m-%d %H:%M %Z}")
-        if row.local == "unsent" and is_untouched(course, session):
+        if is_starter:
             details.append(f"next: {command('open', session.id)}")
         else:
             details.append(f"next: {_next_step(row, options, by_file)}")

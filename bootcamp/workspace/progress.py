@@ -3,6 +3,7 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
 
 from bootcamp.course.catalog import Course
@@ -30,13 +31,14 @@ def standings(course: Course) -> list[Standing]:
 
 
 def _standing(course: Course, session: Session) -> Standing:
+    sent = handed_in(course, session)
     if is_untouched(course, session):
-        return Standing(session, 0, "not started", command("open", session.id))
+        state = "not started" if sent == "no" else "the starter, with a hand-in made"
+        return Standing(session, 0, state, command("open", session.id))
     try:
         report = check_notebook(session, read_notebook(session.notebook))
     except BootcampError:
         return Standing(session, None, "cannot be checked", command("check", session.id))
-    sent = handed_in(course, session)
     stuck = next((each.id for each in report.exercises if each.status != "passed"), None)
     if stuck:
         state = f"working on {stuck}" + (", part handed in" if sent != "no" else "")
@@ -47,6 +49,9 @@ def _standing(course: Course, session: Session) -> Standing:
         state = "ready to upload" if settings.route == "file" else practice
         return Standing(session, report.score, state, None)
     name = choose_name(course, None, for_practice=settings.is_practice)
+    deadline = settings.deadlines.get(session.id)
+    if sent == "older" and deadline and deadline < datetime.now(UTC):
+        return Standing(session, report.score, "changed since the hand-in; now past due", None)
     is_named = settings.route == "file" or name
     submit = command("submit", session.id, *([] if is_named else ["--github", PLACEHOLDER]))
     state = "passed, not handed in" if sent == "no" else "changed since the hand-in"

@@ -4,6 +4,7 @@ The order is what makes a kill harmless: decide everything, back up, replace eac
 and only then record the new edition. Until that last step, a repeat starts from the same base.
 """
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -147,8 +148,17 @@ def _apply(
                 f"{path} was saved during the update and is left as it is. "
                 f"To finish, run: {command('update')}"
             )
-        replace_file(course.root, path, plan.changes[path])
+        _replace(course.root, path, plan.changes[path])
     return backup
+
+
+def _replace(root: Path, path: str, content: bytes | None) -> None:
+    """A merge is not a save by the student, so a notebook keeps its place among their saves."""
+    is_kept = path.endswith(".ipynb") and content is not None and (root / path).is_file()
+    saved = (root / path).stat().st_mtime if is_kept else None
+    replace_file(root, path, content)
+    if saved is not None:
+        os.utime(root / path, (saved + 1, saved + 1))  # an open editor must still see a change
 
 
 def _turn(path: str, content: bytes | None) -> int:

@@ -50,6 +50,14 @@ def test_progress_always_names_the_next_step(course_folder, notebook):
     assert progress().endswith("submit ch11 --github YOUR-NAME --push\n")
     assert bootcamp("submit", "--github", "ana", "--push", cwd=course_folder).returncode == 0
     assert "300/300  handed in (practice)" in (said := progress()) and "All done" in said
+    notebook.write_bytes(encoded(solved()) + b"\n\n ")
+    assert progress().endswith("submit ch11 --push\n")
+    settings = 'repository = ".bootcamp/practice.git"\ndeadlines.ch11 = 2001-01-01T00:00:00Z'
+    (course_folder / "submissions.toml").write_text(settings, encoding="utf-8")
+    assert "past due" in (said := progress()) and "submit" not in said
+    assert bootcamp("reset", "ch11", cwd=course_folder).returncode == 0
+    said = bootcamp("status", cwd=course_folder).stdout
+    assert "is the starter again" in said and "submit" not in said
 
 
 def test_a_printed_command_can_be_pasted_where_it_was_printed(tmp_path, monkeypatch):

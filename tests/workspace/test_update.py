@@ -1,5 +1,6 @@
 """What holds for every kind of student folder: a clone, and a folder made by `init`."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -73,6 +74,14 @@ def test_the_command_brings_the_changes_and_says_what_it_did(teacher, student):
     assert backup.name in done.stdout
     assert (backup / "yours" / NOTEBOOK).read_bytes() == before
     assert cells(backup / "course") == cells(teacher)
+
+
+def test_a_merge_does_not_count_as_the_students_latest_save(teacher, student):
+    edit(student, answer=ANSWER)
+    os.utime(student / NOTEBOOK, (1e9, 1e9))
+    edit(teacher, title="# Second")
+    assert NOTEBOOK in publish_and_update(teacher, student).plan.changes
+    assert 1e9 < (student / NOTEBOOK).stat().st_mtime < 1e9 + 5
 
 
 def test_a_second_update_changes_nothing_and_a_third_starts_from_the_second(teacher, student):

@@ -162,8 +162,9 @@ def _summary_lines(summary: "Summary", out: Path) -> Iterator[str]:
         if row.status != "graded":
             detail = results.name_of(row.student) if row.status == "missing" else row.message
             groups.setdefault(row.status, []).append(f"{who}: {detail}".removesuffix(": "))
+        mark = number(row.total) or f"is {row.status}"
         for flag, detail in row.flags.items():
-            earns = f"; the late one {number(row.total)}" if flag == "late" and row.on_time else ""
+            earns = f"; the late one {mark}" if flag == "late" and row.on_time else ""
             groups.setdefault(flag, []).append(f"{who}: {detail}{earns}")
     groups["not placed"] = list(results.unplaced.values())
     for title, lines in groups.items():

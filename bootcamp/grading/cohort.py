@@ -18,7 +18,15 @@ from bootcamp.grading.handins import Finder, HandIn
 from bootcamp.grading.jobs import Cache
 from bootcamp.grading.marking import Marker, Progress
 from bootcamp.grading.pages import write_pages
-from bootcamp.grading.results import RESULTS_FILE, Results, Row, earlier_marks, moves_since, number
+from bootcamp.grading.results import (
+    RESULTS_FILE,
+    Marks,
+    Results,
+    Row,
+    earlier_marks,
+    moves_since,
+    number,
+)
 from bootcamp.grading.roster import Person, Roster
 from bootcamp.grading.sheets import write_sheet
 from bootcamp.grading.sources import open_source
@@ -99,7 +107,9 @@ class _Grading:
                 for name in finder.guessed
             ]
             hand_ins = finder.hand_ins()
-            results = self._blank_results(hand_ins, finder.unplaced, listing.commit)
+            results = self._blank_results(hand_ins, finder, listing.commit)
+            earlier = earlier_marks(self.out)
+            _protect_sessions(request.out, earlier, results)
             plans = [
                 exports.plan(system, self.roster, results.sessions, self.settings)
                 for system in dict.fromkeys(request.exports)
@@ -116,7 +126,7 @@ class _Grading:
         for hand_in, keys in zip(hand_ins, wanted, strict=True):
             self._settle(hand_in, *keys)
         self._override(results)
-        self._write(results)
+        self._write(results, earlier)
         for plan in plans:
             self.notices += plan.write(results, request.out)
         for system in ("canvas", "moodle") if results.moved else ():
@@ -124,10 +134,9 @@ class _Grading:
                 self.notices.append(f"{system}.csv is out of date: add --export {system}")
         return Summary(results, len(marker.to_run), reused, self.notices)
 
-    def _blank_results(
-        self, hand_ins: list[HandIn], unplaced: dict[str, str], commit: str | None
-    ) -> Results:
+    def _blank_results(self, hand_ins: list[HandIn], finder: Finder, commit: str | None) -> Results:
         """A row for every hand-in, and a `missing` one for every gap."""
+        unplaced = finder.unplaced
         found = {each.row.session for each in hand_ins}
         sessions = [each for each in self.course.sessions if each.id in found | {self.only}]
         if not hand_ins and not (self.only and self.roster.people):
@@ -144,9 +153,16 @@ class _Grading:
             students.add(label)
             people[label] = person
         present = {(people.get(row.student, row.student), row.session) for row in rows}
+        strays = {self.roster.match(owner) or owner.student: why for owner, why in finder.strays}
         for student in sorted(students):
+            who = people.get(student, student)
             for session in [self.only] if self.only else found:
-                if (people.get(student, student), session) not in present:
+                if (who, session) in present:
+                    continue
+                if who in strays:
+                    why = f"a file came that may be for this session: {strays[who]}"
+                    rows.append(Row(student, session, "unreadable", why))
+                else:
                     rows.append(Row(student, session, "missing", "nothing was handed in"))
         rows.sort(key=lambda row: (row.student, row.session))
         return Results(
@@ -226,8 +242,7 @@ class _Grading:
             if row.on_time:
                 row.flags["late"] += f"; the on-time version earns {number(row.on_time_total)}"
 
-    def _write(self, results: Results) -> None:
-        earlier = earlier_marks(self.out)
+    def _write(self, results: Results, earlier: Marks) -> None:
         results.moved = moves_since(earlier, results.rows)
         exports.write_gradebook(results, self.out)
         write_pages(results, self.out, gone={student for student, _ in earlier})
@@ -259,6 +274,15 @@ def _protect_inputs(out: Path, address: str, rosters: Sequence[Path]) -> None:
     for path in rosters:
         if path.resolve().parent == out and exports.WRITTEN_NAME.fullmatch(path.name):
             raise BootcampError(f"grading writes over {path}. Rename that roster, or move it.")
+
+
+def _protect_sessions(out: Path, earlier: Marks, results: Results) -> None:
+    marked = {session for (_, session), (_, marks) in earlier.items() if marks}
+    if dropped := sorted(marked - {session.id for session in results.sessions}):
+        raise BootcampError(
+            f"{out} holds marks for {', '.join(dropped)}, which this run does not grade and would "
+            f"remove. Grade them too, give another --out, or delete {out / RESULTS_FILE}."
+        )
 
 
 @contextmanager

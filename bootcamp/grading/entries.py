@@ -6,10 +6,11 @@ import re
 import stat
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
+from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
 from bootcamp.runner.reading import MAX_BYTES
@@ -22,7 +23,8 @@ MOST_ZIPPED_BYTES = 200 * MEGABYTE  # one student's zip, unpacked
 
 LINK = "is a symbolic link, and links are not followed"
 ESCAPES = "is stored under a path that leads out of the zip"
-_LITTER = {"__macosx", "__pycache__", "node_modules", "venv", "thumbs.db", "desktop.ini"}
+_LITTER = {"__macosx", "__pycache__", "node_modules", "thumbs.db", "desktop.ini"}
+_IN_A_VENV = {"bin", "etc", "include", "lib", "lib64", "scripts", "share", "pyvenv.cfg"}
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError)
 
 
@@ -52,9 +54,12 @@ class Listing:
     history: list[Entry] = field(default_factory=list)  # every committed version, newest first
 
 
-def is_litter(name: str) -> bool:
+def is_litter(parts: Sequence[str]) -> bool:
     """What editors and operating systems leave behind, such as `.ipynb_checkpoints`."""
-    return name.startswith(".") or name.lower() in _LITTER
+    names = [part.lower() for part in parts]
+    # A student may be called venv, so what the folder holds decides.
+    in_venv = any(name == "venv" and inner in _IN_A_VENV for name, inner in pairwise(names))
+    return in_venv or any(name.startswith(".") or name in _LITTER for name in names)
 
 
 def folder_entries(root: Path, skip: Path) -> Iterator[Entry]:
@@ -70,7 +75,7 @@ def folder_entries(root: Path, skip: Path) -> Iterator[Entry]:
             yield Entry(where, bytes, refusal=f"cannot be opened ({error.strerror})")
             continue
         for path in children:
-            if is_litter(path.name) or path == skip:
+            if is_litter(path.relative_to(root).parts) or path == skip:
                 continue
             if stat.S_ISDIR(path.lstat().st_mode):
                 pending.append(path)
@@ -124,6 +129,8 @@ def _inside(entry: Entry) -> list[Entry]:
     if len(members) > MOST_ZIPPED_FILES or unpacked > MOST_ZIPPED_BYTES:
         limit = f"{MOST_ZIPPED_FILES} files or {MOST_ZIPPED_BYTES // MEGABYTE} MB"
         return [Entry(entry.path, bytes, refusal=f"unpacks to more than {limit}")]
+    if any(map(_escapes, members)):
+        return [Entry(entry.path, bytes, refusal="holds a path that leads out of the zip")]
     return list(_members(archive, entry.path, reopen, entry.time)) or [entry]
 
 
@@ -131,6 +138,11 @@ def _why_shut(entry: Entry) -> str:
     if entry.size > MAX_BYTES:
         return f"is larger than the limit of {MAX_BYTES // MEGABYTE} MB"
     return "is a damaged zip"
+
+
+def _escapes(member: zipfile.ZipInfo) -> bool:
+    name = member.filename.replace("\\", "/")
+    return ".." in name.split("/") or bool(re.match(r"/|\w:", name))
 
 
 def _members(
@@ -143,13 +155,13 @@ def _members(
         name = member.filename.replace("\\", "/")
         parts = [part for part in re.sub(r"^\w:", "", name).split("/") if part.strip(".")]
         refusal = ""
-        if ".." in name.split("/") or re.match(r"/|\w:", name):
+        if _escapes(member):
             refusal = ESCAPES
         elif stat.S_ISLNK(member.external_attr >> 16):
             refusal = LINK
         elif member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             refusal = "is packed by a method whose unpacked size cannot be capped"
-        if parts and not name.endswith("/") and not any(map(is_litter, parts)):
+        if parts and not name.endswith("/") and not is_litter(parts):
             path = under.joinpath(*parts)
             yield Entry(
                 path, partial(_unzip, reopen, member, path), member.file_size, refusal, time

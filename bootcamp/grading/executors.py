@@ -50,9 +50,16 @@ def local_pool(confinement: CleanRoom, width: int) -> Iterator[Pool]:
 @contextlib.contextmanager
 def cluster_pool(confinement: CleanRoom, address: str) -> Iterator[Pool]:
     require_extra("cluster", "distributed")
-    from distributed import Client
+    import asyncio
+
+    from distributed import Client, Security, connect
+
+    async def knock() -> None:  # a Client that fails half-way hangs at exit, then shows a traceback
+        options = Security().get_connection_args("client")
+        await (await connect(address, timeout=_CONNECT_SECONDS, **options)).close()
 
     try:
+        asyncio.run(knock())
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise BootcampError(

@@ -18,6 +18,7 @@ from bootcamp.runner.reading import parse_notebook, read_notebook
 from bootcamp.system.errors import BootcampError
 
 MOST_NOTEBOOKS = 200  # of one student
+_PAPERWORK = ("readme", "license", "submission")
 _NO_SESSION = "does not say which session it is. Grade again with --session."
 
 
@@ -65,6 +66,9 @@ class Finder:
             if is_notebook_name(entry.path) and (owner := self._layout.place(entry.path).owner):
                 self._history[owner.student].append(entry)
         self.unplaced: dict[str, str] = {}
+        self.strays: list[
+            tuple[Owner, str]
+        ] = []  # who may have sent an unplaced file, and why it is
 
     def hand_ins(self) -> list[HandIn]:
         candidates = self._candidates()
@@ -83,6 +87,7 @@ class Finder:
                 self.unplaced[str(each.entry.path)] = f"{each.entry.path} {why}"
             elif each.session is None:
                 self.unplaced[str(each.entry.path)] = each.problem
+                self.strays.append((owner, each.problem))
             else:
                 owners[owner.student] = owner
                 groups[owner.student, each.session].append(each)
@@ -106,15 +111,24 @@ class Finder:
 
     def _candidates(self) -> list[Candidate]:
         work: dict[Owner | None, list[tuple[Entry, Place]]] = defaultdict(list)
-        others = []
+        others, loose = [], []
         for entry in sorted(self._entries, key=lambda entry: entry.path):
             place = self._layout.place(entry.path)
             if self._only and place.session not in (None, self._only):
                 continue
             if _may_hold_work(entry):
                 work[place.owner].append((entry, place))
+            elif entry.refusal == ESCAPES:
+                self.unplaced[str(entry.path)] = f"{entry.path} {ESCAPES}."
             elif place.owner and self._is_a_students(entry.path, place.owner):
                 others.append((entry, place))
+            elif not self._layout.is_outside(entry.path):
+                loose.append(entry.path)
+        for path in loose:
+            sender = self._layout.owner(path.stem)
+            if sender not in work and fold(path.stem) not in _PAPERWORK:
+                self.unplaced[str(path)] = f"{path} is not a notebook. Hand in the .ipynb file."
+                self.strays.append((sender, self.unplaced[str(path)]))
         candidates = []
         for owner, files in work.items():
             if owner and len(files) > MOST_NOTEBOOKS:

@@ -69,7 +69,7 @@ def _tree(folder: Path, commit: str) -> Iterator[tuple[PurePosixPath, str, str, 
     for line in filter(None, git("ls-tree", "-rlz", commit, cwd=folder).split("\0")):
         details, _, name = line.partition("\t")
         mode, _, blob, size = details.split()
-        if not any(map(is_litter, name.split("/"))):
+        if not is_litter(name.split("/")):
             yield PurePosixPath(name), mode, blob, int(size) if size.isdigit() else 0
 
 
@@ -85,7 +85,7 @@ def _versions(folder: Path, commit: str) -> Iterator[tuple[datetime, PurePosixPa
             time = None
             with suppress(ValueError, OverflowError, OSError):
                 time = datetime.fromtimestamp(int(seconds), UTC)
-        elif time and mode.startswith("100") and not any(map(is_litter, name.split("/"))):
+        elif time and mode.startswith("100") and not is_litter(name.split("/")):
             yield time, PurePosixPath(name), mode, blob
 
 

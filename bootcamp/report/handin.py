@@ -100,4 +100,6 @@ def read_claim(data: bytes) -> Claim:
 
 def _field(table: object, key: str, kind: type) -> Any:
     value = table.get(key) if isinstance(table, dict) else None
+    if isinstance(value, float) and value.is_integer():  # JSON's 300.0 is 300
+        value = int(value)
     return value if type(value) is kind else None

@@ -199,3 +199,23 @@ def test_results_of_schema_1_are_still_read_and_still_written(desk):
 def test_a_folder_that_was_read_as_holding_students_is_named(desk):
     desk.grade({"ana/hw.ipynb": b"", "ana/draft.ipynb": b""}, session="w1")
     assert "read ana/ as holding students" in desk.summary.notices[0]
+
+
+def test_a_student_whose_file_is_not_placed_is_not_missing(desk):
+    files = {"ana/w1/notebook.ipynb": b"", "bo/w2/notebook.ipynb": b"", "bo/hw.ipynb": RIGHT[:30]}
+    roster = write(desk.root, {"roster.csv": "github\nana\nbo\ncy\ndi\n"}) / "roster.csv"
+    rows = desk.grade(files | {"cy.pdf": ""}, rosters=[roster])
+    assert [row["status"] for row in rows.values()] == [*["unreadable"] * 3, "missing"]
+    assert "bo/hw.ipynb" in rows["bo"]["message"] and "cy.pdf" in rows["cy"]["message"]
+
+
+def test_grading_one_session_does_not_remove_anothers_marks(desk):
+    desk.grade(filed(ana=HALF) | filed("w2", bo=b""), session="w1")
+    with pytest.raises(BootcampError, match="holds marks for w1"):
+        desk.grade(session="w2")
+    assert desk.rows()["ana"]["score"] == 40 and (desk.out / "feedback/ana.html").exists()
+
+
+def test_a_claim_written_with_a_decimal_point_is_compared(desk):
+    row = desk.grade(filed(ana=HALF) | claim("ana", 100.0))["ana"]
+    assert (row["claimed"], row["flags"]) == (100, ["claim-differs"])

@@ -12,7 +12,7 @@ import pytest
 
 from bootcamp.grading import executors
 from bootcamp.system.errors import BootcampError
-from tests.grading.cohorts import HALF, RIGHT, SAME, ZERO, column, filed, notebook, write
+from tests.grading.cohorts import HALF, RIGHT, SAME, ZERO, column, commit, filed, notebook, write
 from tests.support import bootcamp, eventually, program, started
 
 
@@ -170,3 +170,19 @@ def test_an_address_with_no_scheduler_is_a_plain_error(desk, monkeypatch):
     with socket.socket() as reserved, pytest.raises(BootcampError, match="no Dask scheduler"):
         reserved.bind(("127.0.0.1", 0))
         desk.grade(filed(ana=RIGHT), scheduler=f"tcp://127.0.0.1:{reserved.getsockname()[1]}")
+
+
+def test_a_web_address_for_a_scheduler_ends_without_a_traceback(desk):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        options = ("--scheduler", f"http://127.0.0.1:{listener.getsockname()[1]}")
+        source = write(desk.source, filed(ana=RIGHT))
+        done = bootcamp("grade", source, "--out", desk.out, *options, cwd=desk.course)
+    assert done.returncode == 2 and "no Dask scheduler" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_a_late_resubmission_that_cannot_be_read_is_called_so(desk):
+    commit(desk.source, filed(ana=RIGHT), "2027-03-01T00:00:00Z")
+    commit(desk.source, filed(ana=RIGHT[:30]), "2027-04-01T00:00:00Z")
+    done = bootcamp("grade", desk.source, "--out", desk.out, cwd=desk.course)
+    assert "the on-time version earns 100; the late one is unreadable" in done.stdout

@@ -254,3 +254,22 @@ def test_the_roster_tells_a_student_from_a_folder_of_them(find, tmp_path, paths,
 def test_an_equal_notebook_is_named_too_as_it_may_be_someone_elses(find, tmp_path):
     files = dict.fromkeys(("a/ana.ipynb", "a/bo.ipynb", "b/cy.ipynb"), RIGHT)
     assert "a/bo.ipynb" in find(write(tmp_path / "s", files))["a w1"].flags["extra-files"]
+
+
+def test_a_student_called_venv_is_kept_and_a_real_venv_is_not(find, packed):
+    files = filed(ana=RIGHT, venv=RIGHT) | {"submissions/ana/w1/venv/Lib/demo.ipynb": HALF}
+    found = find(packed(files))
+    assert {key: row.flags for key, row in found.items()} == {"ana w1": {}, "venv w1": {}}
+
+
+def test_loose_files_that_are_no_notebooks_are_listed(find, tmp_path):
+    files = dict.fromkeys(("ana.ipynb", "ana.pdf", "bo.pdf", "cy.py", "README.md"), RIGHT)
+    assert list(find(write(tmp_path / "s", files))) == ["ana w1", "bo.pdf", "cy.py"]
+
+
+def test_any_escaping_entry_refuses_a_students_zip(find, tmp_path):
+    files = {"bo.ipynb": RIGHT, "../run.sh": ""}
+    files["ana.zip"] = zip_bytes({"hw.ipynb": RIGHT, "../../.profile": ""})
+    found = find(zipped(tmp_path / "a.zip", files))
+    assert "leads out" in found["ana w1"].message and "leads out" in found["run.sh"]
+    assert not found["bo w1"].message

@@ -56,14 +56,15 @@ def cluster_pool(confinement: CleanRoom, address: str) -> Iterator[Pool]:
 
     async def knock() -> None:  # a Client that fails half-way hangs at exit, then shows a traceback
         options = Security().get_connection_args("client")
-        await (await connect(address, timeout=_CONNECT_SECONDS, **options)).close()
+        await (await connect(address, **options)).close()
 
     try:
-        asyncio.run(knock())
+        asyncio.run(asyncio.wait_for(knock(), _CONNECT_SECONDS))  # Dask's greeting has no limit
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
+        why = str(error) or "timed out"
         raise BootcampError(
-            f"no Dask scheduler answers at {address} ({error}). Start one, or check the address."
+            f"no Dask scheduler answers at {address} ({why}). Start one, or check the address."
         ) from None
 
     def width() -> int:

@@ -22,7 +22,7 @@ MEANINGS = {
     "edited": "The notebook was changed after it was checked.",
     "wrong-session": "Graded as the session of its folder.",
     "misplaced": "In another folder or under another name. Graded all the same.",
-    "extra-files": "Other notebooks came with the one that was graded.",
+    "extra-files": "Other notebooks came with the one that was chosen.",
     "checks-changed": "Your checks have changed since the hand-in, so the claim may differ.",
     "override": "Marks that you set by hand.",
     "extension": "Deadlines that you moved.",

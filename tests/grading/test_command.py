@@ -165,10 +165,13 @@ def runs_a_kernel(process):
         return False
 
 
-def test_an_address_with_no_scheduler_is_a_plain_error(desk, monkeypatch):
+@pytest.mark.parametrize("listens", [False, True])
+def test_an_address_with_no_scheduler_is_a_plain_error(desk, monkeypatch, listens):
     monkeypatch.setattr(executors, "_CONNECT_SECONDS", 0.2)
     with socket.socket() as reserved, pytest.raises(BootcampError, match="no Dask scheduler"):
         reserved.bind(("127.0.0.1", 0))
+        if listens:
+            reserved.listen()
         desk.grade(filed(ana=RIGHT), scheduler=f"tcp://127.0.0.1:{reserved.getsockname()[1]}")
 
 

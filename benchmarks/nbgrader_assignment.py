@@ -18,9 +18,9 @@ import sys
 from pathlib import Path
 
 from bootcamp.authoring.answers import reference_notebook
+from bootcamp.course.catalog import PACKAGE
 from bootcamp.runner.cells import defines
 from bootcamp.runner.reading import parse_notebook
-from bootcamp.runner.sandbox import PACKAGE
 from bootcamp.runner.scenarios import answer_names
 from bootcamp.system.environment import HEADLESS_VARIABLE
 from bootcamp.system.files import write_atomic

@@ -46,8 +46,7 @@ def read_keywords(root: Path) -> dict[str, str]:
     """Other words for what each page teaches, by page id."""
     path = root / KEYWORDS_FILE
     table = Table(read_toml(path) if path.exists() else {}, path, {"schema", "pages"})
-    if table.get("schema", int, SCHEMA) != SCHEMA:
-        raise table.mistake("schema", f"must be {SCHEMA}; a higher one needs a newer bootcamp")
+    table.require_schema(SCHEMA)
     listed = table.values.get("pages", {})
     if not isinstance(listed, dict) or not all(isinstance(each, str) for each in listed.values()):
         raise table.mistake("pages", 'must be a table of lines like "PAGE_ID" = "some words"')

@@ -41,11 +41,11 @@ def search(root: Path, question: str) -> SearchResult:
     """The best passage of each of the best pages."""
     keywords = read_keywords(root)
     passages = [passage for page in read_pages(root).values() for passage in page.passages]
-    rows = (
+    rows = [
         Fields(each.title, each.heading, keywords.get(each.page_id, ""), _content(each))
         for each in passages
-    )
-    tally = _Tally(passages)
+    ]
+    tally = _Tally(passages, rows)
     with closing(Index(rows)) as index:
         terms = {stems: term for term in terms_of(question) if (stems := index.stems(term))}
         general = set(index.stems(GENERAL_WORDS))
@@ -74,9 +74,9 @@ def _content(passage: Passage) -> str:
 
 
 class _Tally:
-    def __init__(self, passages: list[Passage]) -> None:
+    def __init__(self, passages: list[Passage], rows: list[Fields]) -> None:
         self._passages = passages
-        sizes = {row: 1 + len(_content(each).split()) for row, each in enumerate(passages)}
+        sizes = {row: 1 + len(each.text.split()) for row, each in enumerate(rows)}
         page_sizes: Counter[str] = Counter()
         for row, size in sizes.items():
             page_sizes[passages[row].page_id] += size

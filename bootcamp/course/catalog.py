@@ -9,7 +9,7 @@ from bootcamp.course.session import ExerciseInfo, Session, load_session
 from bootcamp.system.environment import command
 from bootcamp.system.errors import BootcampError
 
-_PACKAGE = Path(__file__).resolve().parent.parent
+PACKAGE = Path(__file__).resolve().parent.parent
 
 
 @dataclass(frozen=True)
@@ -81,8 +81,8 @@ def session_folders(root: Path) -> list[Path]:
 
 def packaged_course() -> Course:
     """The copy that came with the tool: inside the wheel, or the checkout around the package."""
-    bundled = _PACKAGE / "_course"
-    return Course(bundled if bundled.is_dir() else _PACKAGE.parent)
+    bundled = PACKAGE / "_course"
+    return Course(bundled if bundled.is_dir() else PACKAGE.parent)
 
 
 def find_course(start: Path | None = None, *, or_packaged: bool = False) -> Course:

@@ -51,8 +51,7 @@ class Session:
 def load_session(folder: Path) -> Session:
     path = folder / "session.toml"
     table = Table(read_toml(path), path, {"schema", "id", "title", "files", "exercises"})
-    if table.get("schema", int, SCHEMA) != SCHEMA:
-        raise table.mistake("schema", f"must be {SCHEMA}; a higher one needs a newer bootcamp")
+    table.require_schema(SCHEMA)
     exercises = tuple(_exercise(entry, path) for entry in table.list_of("exercises", dict))
     if not exercises or len({exercise.id for exercise in exercises}) != len(exercises):
         raise table.mistake("exercises", "must list at least one exercise, each id once")
@@ -88,6 +87,10 @@ class Table:
 
     def mistake(self, key: str, problem: str) -> BootcampError:
         return BootcampError(f"{self.path}: `{key}` {problem}. Fix it and run this again.")
+
+    def require_schema(self, schema: int) -> None:
+        if self.get("schema", int, schema) != schema:
+            raise self.mistake("schema", f"must be {schema}; a higher one needs a newer bootcamp")
 
     def get(self, key: str, kind: type, default: object = None) -> Any:
         value = self.values.get(key, default)

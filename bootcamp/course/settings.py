@@ -45,8 +45,7 @@ def load_settings(course: Course) -> Settings:
     path = course.root / "submissions.toml"
     values = read_toml(path) if path.exists() else {"repository": PRACTICE_REPOSITORY}
     table = Table(values, path, {"schema", "deadlines", "gradebook", *_TEXT_KEYS})
-    if table.get("schema", int, SCHEMA) != SCHEMA:
-        raise table.mistake("schema", f"must be {SCHEMA}; a higher one needs a newer bootcamp")
+    table.require_schema(SCHEMA)
     text = {key: table.get(key, str, "").strip() for key in _TEXT_KEYS}
     route = text["route"].lower() or "push"
     if route not in get_args(Route):

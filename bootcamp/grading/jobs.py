@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from bootcamp.course.catalog import PACKAGE
 from bootcamp.course.session import Session
 from bootcamp.report.record import Report
 from bootcamp.runner.run import check_notebook
-from bootcamp.runner.sandbox import PACKAGE, CleanRoom, package_folders
+from bootcamp.runner.sandbox import CleanRoom, package_folders
 from bootcamp.system.errors import BootcampError
 from bootcamp.system.files import write_atomic
 

@@ -1,6 +1,5 @@
 """The files of one commit, and their earlier versions. Nothing is checked out."""
 
-import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,7 +11,7 @@ from bootcamp.grading.entries import LINK, Entry, Listing, is_litter
 from bootcamp.runner.reading import MAX_BYTES
 from bootcamp.system.errors import BootcampError
 from bootcamp.system.files import MEGABYTE
-from bootcamp.system.git import GitError, git, git_bytes
+from bootcamp.system.git import GitError, git, read_blobs
 
 _BATCH_BYTES = MEGABYTE  # starting git costs more than reading a notebook, so neighbours share one
 _REFUSALS = {"120000": LINK, "160000": "is a submodule, and submodules are not fetched"}
@@ -26,7 +25,7 @@ def repository_listing(folder: Path, at: str | None) -> Listing:
     versions = sorted(_versions(folder, commit), key=lambda version: version[0])
     sizes = _sizes(folder, {blob for *_, blob in versions})
     first_seen = {(path, blob): time for time, path, _, blob in reversed(versions)}
-    fetch = lru_cache(maxsize=2)(partial(_blobs, folder))
+    fetch = lru_cache(maxsize=2)(partial(read_blobs, folder))
 
     def load(blob: str, batch: list[str]) -> bytes:
         return fetch(tuple(batch))[blob]
@@ -92,10 +91,3 @@ def _versions(folder: Path, commit: str) -> Iterator[tuple[datetime, PurePosixPa
 def _sizes(folder: Path, blobs: set[str]) -> dict[str, int]:
     lines = git("cat-file", "--batch-check", cwd=folder, stdin="\n".join(blobs).encode())
     return {blob: int(size) for blob, size in re.findall(r"(\w+) blob (\d+)", lines)}
-
-
-def _blobs(folder: Path, blobs: tuple[str, ...]) -> dict[str, bytes]:
-    output = io.BytesIO(
-        git_bytes("cat-file", "--batch", cwd=folder, stdin="\n".join(blobs).encode())
-    )
-    return {blob: output.read(int(output.readline().split()[2]) + 1)[:-1] for blob in blobs}

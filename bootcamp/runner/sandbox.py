@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from bootcamp.course.catalog import PACKAGE
 from bootcamp.runner.process import START_SECONDS, Confinement
 from bootcamp.system.errors import BootcampError
 from bootcamp.system.files import MEGABYTE
@@ -18,7 +19,6 @@ from bootcamp.system.files import MEGABYTE
 MOST_PROCESSES = 256  # threads count too
 FILE_BYTES = 256 * MEGABYTE
 PROCESS_BYTES = 4096 * MEGABYTE  # address space; the runner also watches the memory in use
-PACKAGE = Path(__file__).resolve().parent.parent
 
 _NOBODY = 65534
 _SYSTEM = ("usr", "bin", "sbin", "lib", "lib32", "lib64", "nix/store")

@@ -1,6 +1,7 @@
 """The one way to run git. It cannot wait on a prompt, a hook, a signature or a silent server."""
 
 import contextlib
+import io
 import os
 import re
 import shutil
@@ -77,6 +78,13 @@ def git_bytes(
     """What git printed, byte for byte. `env` is added to the user's own environment."""
     config = [word for setting in _CONFIG for word in ("-c", setting)]
     return run_unattended("git", [*config, *map(str, arguments)], cwd, stdin, env, timeout)
+
+
+def read_blobs(folder: Path, ids: Sequence[str]) -> dict[str, bytes]:
+    """The content of these objects by id, from one run of git."""
+    asked = "".join(f"{id}\n" for id in ids).encode()
+    stream = io.BytesIO(git_bytes("cat-file", "--batch", cwd=folder, stdin=asked))
+    return {id: stream.read(int(stream.readline().split()[2]) + 1)[:-1] for id in ids}
 
 
 def identity(name: str, email: str) -> dict[str, str]:

@@ -3,12 +3,11 @@
 import contextlib
 import tempfile
 from collections.abc import Mapping
-from io import BytesIO
 from pathlib import Path
 
 from bootcamp.course.settings import place_of
 from bootcamp.system.errors import BootcampError
-from bootcamp.system.git import GitError, git, git_bytes, has_git, identity
+from bootcamp.system.git import GitError, git, git_bytes, has_git, identity, read_blobs
 
 _FETCHED = "refs/bootcamp/course"
 _UNFINISHED = {
@@ -26,8 +25,7 @@ def as_received(root: Path, path: str) -> bytes:
     """A file in the newest commit of the course that the student has, without their own commits."""
     refs = git("for-each-ref", "--format=%(refname)", "refs/remotes", _FETCHED, cwd=root).split()
     for prefixes in ((_FETCHED, "refs/remotes/upstream/"), ("refs/remotes/",)):
-        if any(ref.startswith(prefixes) for ref in refs):
-            tips = [ref for ref in refs if ref.startswith(prefixes)]
+        if tips := [ref for ref in refs if ref.startswith(prefixes)]:
             commit = git("merge-base", "HEAD", *tips, cwd=root)
             break
     else:
@@ -92,9 +90,8 @@ class Clone:
     def read(self, tree: Tree) -> dict[str, bytes]:
         """The content of a tree's regular files."""
         ids = {path: id for path, (mode, id) in tree.items() if mode.startswith("100")}
-        asked = "".join(f"{id}\n" for id in ids.values()).encode()
-        stream = BytesIO(git_bytes("cat-file", "--batch", cwd=self.root, stdin=asked))
-        return {path: stream.read(int(stream.readline().split()[2]) + 1)[:-1] for path in ids}
+        blobs = read_blobs(self.root, list(ids.values()))
+        return {path: blobs[id] for path, id in ids.items()}
 
     def staged(self) -> Tree:
         return self.tree(self._git("write-tree"))

@@ -4,6 +4,7 @@ import re
 from itertools import count
 from typing import Any
 
+from bootcamp.checks.expectations import clip
 from bootcamp.course.student_files import notebook_bytes
 from bootcamp.runner.imports import without
 from bootcamp.runner.reading import parse_notebook
@@ -113,7 +114,7 @@ def _merge_keys(old: dict[str, Any], my: dict[str, Any], new: dict[str, Any]) ->
 def _first_line(cell: Cell) -> str:
     lines = [line.strip() for line in cell["source"].splitlines() if line.strip()] or ["empty"]
     line = next((each for each in lines if each.startswith(("def ", "class "))), lines[0])
-    return line if len(line) <= 50 else f"{line[:49]}…"
+    return clip(line, 50)
 
 
 def _valid(cells: list[Cell], metadata: dict[str, Any]) -> dict[str, Any]:

@@ -8,24 +8,23 @@ from collections.abc import Mapping
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
-from bootcamp.course.catalog import packaged_course
+from bootcamp.course.catalog import PACKAGE, packaged_course
 from bootcamp.system.environment import quote
 from bootcamp.workspace.pristine import TOOL_FOLDER, digest
 from bootcamp.workspace.sources import archive_url, is_bare_repository, local_path
 
 PROJECT_FILES = ("pyproject.toml", "hatch_build.py", "LICENSE")
 
-_PACKAGE = Path(__file__).resolve().parent.parent
 _NOT_SOURCE = re.compile(r"(^|/)(\.|__pycache__/|_course/|_project/)")
 
 
 def tool_files() -> dict[str, bytes]:
     """The running tool's source and what builds it, by their paths in a project."""
-    bundled = _PACKAGE / "_project"
+    bundled = PACKAGE / "_project"
     project = bundled if bundled.is_dir() else packaged_course().root
     files = {name: (project / name).read_bytes() for name in PROJECT_FILES}
-    for path in sorted(_PACKAGE.rglob("*")):
-        name = path.relative_to(_PACKAGE).as_posix()
+    for path in sorted(PACKAGE.rglob("*")):
+        name = path.relative_to(PACKAGE).as_posix()
         if path.is_file() and not _NOT_SOURCE.search(name):
             files[TOOL_FOLDER + name] = path.read_bytes()
     return files
@@ -44,7 +43,7 @@ def upgrade_advice(
     root: Path, edition: Mapping[str, bytes], changed: list[str], address: str
 ) -> str | None:
     """What to do about the tool, now that the folder at `root` holds this edition."""
-    if _PACKAGE.parent == root.resolve():
+    if PACKAGE.parent == root.resolve():
         if "pyproject.toml" not in changed:
             return None
         return (

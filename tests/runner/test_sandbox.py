@@ -12,11 +12,11 @@ import psutil
 import pytest
 
 from bootcamp.authoring.answers import reference_notebook
-from bootcamp.course.catalog import Course
+from bootcamp.course.catalog import PACKAGE, Course
 from bootcamp.course.session import ExerciseInfo, Session
 from bootcamp.runner import sandbox
 from bootcamp.runner.run import check_notebook
-from bootcamp.runner.sandbox import FILE_BYTES, MOST_PROCESSES, PACKAGE, CleanRoom, Sandbox
+from bootcamp.runner.sandbox import FILE_BYTES, MOST_PROCESSES, CleanRoom, Sandbox
 from bootcamp.system.errors import BootcampError
 from tests.support import CH11, ROOT, eventually, program
 
